@@ -1,0 +1,51 @@
+"""How ICD-9-CM codes are written. They are strings: zeros lead and trail."""
+
+import re
+from typing import Literal
+
+Kind = Literal["diagnosis", "procedure"]
+
+_PROCEDURE = re.compile(r"\d\d(?:[.-]|$)")
+# V and E also open ICD-10 codes, but there the dot always follows the third character.
+_ICD10 = re.compile(r"[A-DF-UW-Z]\d[\dA-Z](?:\.?[\dA-Z]{1,4})?|E\d\d(?:\.[\dA-Z]{1,4})?")
+
+
+def dotted(undotted: str, kind: Kind) -> str:
+    width = 2 if kind == "procedure" else 4 if undotted.startswith("E") else 3
+    return f"{undotted[:width]}.{undotted[width:]}".rstrip(".")
+
+
+def kind_of(code: str) -> Kind:
+    return "procedure" if _PROCEDURE.match(code) else "diagnosis"
+
+
+def category(code: str) -> str:
+    return code.partition(".")[0]
+
+
+def looks_like_icd10(code: str) -> bool:
+    return _ICD10.fullmatch(code) is not None
+
+
+class CodeSet:
+    """Codes named by prefixes and ranges of prefixes, such as "140-209.3 V10 36.1"."""
+
+    def __init__(self, ranges: str) -> None:
+        bounds = [(part.partition("-")[0], part.rpartition("-")[2]) for part in ranges.split()]
+        self._bounds = [(low, high + "~", len(category(low))) for low, high in bounds]
+
+    def __contains__(self, code: str) -> bool:
+        for low, high, width in self._bounds:
+            if low <= code < high and len(category(code)) == width:
+                return True
+        return False
+
+
+NEOPLASMS = CodeSet("140-239")
+MALIGNANCIES = CodeSet("140-209.3")
+OBSTETRIC = CodeSet("630-679")
+PERINATAL = CodeSet("760-779")
+SYMPTOMS = CodeSet("780-799.3 719.0 719.4-719.7 723.1 724.1 724.2 724.5 729.5 729.81 379.91 388.7")
+INJURIES = CodeSet("800-959")
+POISONINGS = CodeSet("960-989")
+EXTERNAL_CAUSES = CodeSet("E000-E999")

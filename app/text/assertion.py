@@ -1,0 +1,149 @@
+"""Whether each word is negated, uncertain, historical, a relative's, hypothetical or planned.
+
+The method is ConText's (Harkema et al., 2009): a cue governs the words from itself to the end of
+the sentence, or to a word that closes its reach.
+"""
+
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+NEGATED, FAMILY, HYPOTHETICAL, PLANNED, UNCERTAIN, HISTORICAL = (1 << bit for bit in range(6))
+# In order of precedence: "no history of stroke" is negated first.
+ASSERTIONS = {
+    "negated": NEGATED,
+    "family": FAMILY,
+    "hypothetical": HYPOTHETICAL,
+    "planned": PLANNED,
+    "uncertain": UNCERTAIN,
+    "historical": HISTORICAL,
+}
+
+# Words without a comma. A comma renews the reach, so that it covers a long list.
+_REACH = 14
+_ADJACENT_REACH = 2
+# Cues that qualify one item, not the list that it opens.
+_SINGLE_ITEM = frozenset(
+    "not non old prior previous previously remote former status possible possibly probable"
+    " probably likely suspected questionable presumed presumptive versus vs".split()
+)
+# After a comma, these show that a new statement has begun: "no fever, mild cough".
+_AFFIRMING = frozenset(
+    "has had have with positive mild moderate severe some she he patient on likely stable".split()
+)
+
+
+@dataclass(frozen=True)
+class _Cue:
+    flag: int
+    placement: str
+
+
+def _load_cues() -> dict[tuple[str, ...], list[_Cue]]:
+    table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    groups = [(0, name, table[name]) for name in ("inert", "stops")]
+    groups += [(flag, *group) for name, flag in ASSERTIONS.items() for group in table[name].items()]
+    cues: dict[tuple[str, ...], list[_Cue]] = {}
+    for flag, placement, phrases in groups:
+        for phrase in phrases.split(","):
+            cues.setdefault(tuple(phrase.split()), []).append(_Cue(flag, placement))
+    return cues
+
+
+_CUES = _load_cues()
+_LENGTHS: dict[str, list[int]] = {}
+for _phrase in sorted(_CUES, key=len, reverse=True):
+    _LENGTHS[_phrase[0]] = list(dict.fromkeys([*_LENGTHS.get(_phrase[0], []), len(_phrase)]))
+
+
+def assertion_name(flags: int) -> str:
+    return next((name for name, flag in ASSERTIONS.items() if flags & flag), "present")
+
+
+def sentence_assertions(words: list[str], gaps: list[str]) -> list[int]:
+    """Each word's flags. `gaps[i]` is the text before `words[i]`."""
+    flags = [0] * len(words)
+    found = list(_find_cues(words, gaps))
+    stops = {first for first, _, cue in found if cue.placement == "stops"}
+    cue_starts = {first for first, _, cue in found if cue.flag}
+    answers = {
+        first for first, end, cue in found if cue.placement == "answers" and _ends(gaps, end)
+    }
+    for first, end, cue in found:
+        reach: list[int] = []
+        if cue.placement == "answers":
+            reach += _backward(gaps, first, stops, _REACH) if first in answers else ()
+        elif cue.placement == "adjacent":
+            reach += _backward(gaps, first, stops, _ADJACENT_REACH)
+        elif cue.placement in ("after", "both"):
+            reach += _backward(gaps, first, stops | cue_starts, _REACH)
+        answered = first in answers and first > 0 and ":" in gaps[first]
+        if cue.placement in ("before", "both") and not answered:
+            reach += _forward(words, gaps, first, end, stops, cue.flag)
+        for index in reach:
+            flags[index] |= cue.flag
+    return flags
+
+
+def _find_cues(words: list[str], gaps: list[str]) -> Iterator[tuple[int, int, _Cue]]:
+    end = 0
+    for first, word in enumerate(words):
+        if first < end or word not in _LENGTHS or _is_age(words, first):
+            continue
+        for length in _LENGTHS[word]:
+            phrase = tuple(words[first : first + length])
+            if phrase in _CUES and not any(map(_pauses, gaps[first + 1 : first + len(phrase)])):
+                end = first + len(phrase)
+                yield from ((first, end, cue) for cue in _CUES[phrase])
+                break
+
+
+def _is_age(words: list[str], index: int) -> bool:
+    units = ("year", "yr", "month", "week", "day")
+    return words[index] == "old" and words[index - 1].removesuffix("s") in units
+
+
+def _pauses(gap: str) -> bool:
+    return "," in gap or ":" in gap
+
+
+def _ends(gaps: list[str], end: int) -> bool:
+    return end >= len(gaps) or "," in gaps[end] or ")" in gaps[end]
+
+
+def _forward(
+    words: list[str], gaps: list[str], first: int, end: int, stops: set[int], flag: int
+) -> Iterator[int]:
+    left, bracketed = _REACH, False
+    for index in range(end, len(words)):
+        gap = gaps[index]
+        bracketed |= "(" in gap
+        if "," in gap:
+            if words[first] in _SINGLE_ITEM and not _continues_list(words, index, first):
+                return
+            if words[index] in _AFFIRMING and flag != FAMILY:
+                return
+            left = _REACH
+        new_label = ":" in gap and index > end
+        closed = ")" in gap and not bracketed
+        # "If she has a fever" and "mother, who had cancer" reach across what stops other cues.
+        stopped = index in stops and not (flag in (HYPOTHETICAL, FAMILY) and index - end < 4)
+        if not left or new_label or closed or stopped:
+            return
+        left -= 1
+        yield index
+
+
+def _continues_list(words: list[str], index: int, cue: int) -> bool:
+    """ "Has not had fever, chills or cough" goes on. "Not eating, vomiting" does not."""
+    return words[cue] == "not" and "or" in words[index : index + _REACH]
+
+
+def _backward(gaps: list[str], first: int, stops: set[int], reach: int) -> Iterator[int]:
+    for index in range(first - 1, max(first - 1 - reach, -1), -1):
+        if index in stops:
+            return
+        yield index
+        if _pauses(gaps[index]):
+            return

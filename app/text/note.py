@@ -1,0 +1,113 @@
+"""A note as the coder reads it: words, with their place and what is asserted of them."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from app.arrays import Ints
+from app.text.abbreviations import Abbreviations
+from app.text.assertion import FAMILY, HISTORICAL, sentence_assertions
+from app.text.sections import SECTION, find_headings, section_of_words
+from app.text.sentences import sentence_starts
+from app.text.spelling import Speller
+from app.text.tokens import tokenize
+
+_SECTION_FLAGS = {
+    SECTION["family_history"]: FAMILY,
+    SECTION["past_history"]: HISTORICAL,
+    SECTION["surgical_history"]: HISTORICAL,
+}
+
+
+@dataclass(frozen=True)
+class Note:
+    """One entry a word, without headings. The words of an abbreviation share its offsets."""
+
+    text: str
+    words: list[str]
+    starts: Ints
+    ends: Ints
+    sentence: Ints
+    clause: Ints  # Rises at every comma, colon and bracket, as well as with each sentence.
+    section: Ints
+    flags: Ints  # The bits of app.text.assertion.
+
+    def sentence_span(self, position: int) -> tuple[int, int]:
+        first, end = self.sentence.searchsorted(self.sentence[position] + np.arange(2))
+        return int(first), int(end)
+
+
+class NoteReader:
+    def __init__(self, abbreviations: Abbreviations, speller: Speller | None = None) -> None:
+        self._abbreviations = abbreviations
+        self._speller = speller
+
+    def read(self, text: str) -> Note:
+        tokens = tokenize(text)
+        gaps = tokens.gaps(text)
+        opens = [*sentence_starts(text, tokens, gaps), True]
+        headings = find_headings(tokens.words, gaps, opens)
+        for heading in headings:
+            opens[heading.first : heading.end + 1] = [False] * (heading.end - heading.first + 1)
+        for heading in headings:
+            opens[heading.first] = opens[heading.end] = True
+        heading_starts = {heading.first for heading in headings}
+        sections = section_of_words(headings, gaps)
+        mended = self._mend(tokens.words)
+
+        words: list[str] = []
+        sources: list[int] = []
+        flags: list[int] = []
+        for first, end in pairwise(index for index, opening in enumerate(opens) if opening):
+            if first in heading_starts:
+                continue
+            written = text[tokens.starts[first] : tokens.ends[end - 1]]
+            # A sentence of one word in capitals is most likely an abbreviation in a list.
+            case_tells = end - first == 1 or not (written.isupper() or written.islower())
+            sentence, spelled, spelled_gaps = mended[first:end], [], []
+            for index, word in enumerate(sentence, first):
+                sense = [word]
+                if word in self._abbreviations.known:
+                    ends_clause = index + 1 == end or "," in gaps[index + 1]
+                    token = text[tokens.starts[index] : tokens.ends[index]]
+                    sense = self._abbreviations.spell_out(
+                        sentence, index - first, token, ends_clause, case_tells
+                    )
+                spelled += sense
+                spelled_gaps += [gaps[index], *[" "] * (len(sense) - 1)]
+                sources += [index] * len(sense)
+            words += spelled
+            inherited = _SECTION_FLAGS.get(sections[first], 0)
+            flags += [flag | inherited for flag in sentence_assertions(spelled, spelled_gaps)]
+
+        pauses = [gap != " " and any(mark in gap for mark in ",:()") for gap in gaps]
+        source = np.array(sources, dtype=np.int64)
+        return Note(
+            text,
+            words,
+            starts=np.array(tokens.starts, dtype=np.int64)[source],
+            ends=np.array(tokens.ends, dtype=np.int64)[source],
+            sentence=np.cumsum(opens)[source],
+            clause=np.cumsum(np.logical_or(opens, pauses))[source],
+            section=np.array(sections, dtype=np.int64)[source],
+            flags=np.array(flags, dtype=np.int64),
+        )
+
+    def phrase_words(self, phrase: str) -> list[str]:
+        """The words of a title or a phrase, spelled out as they would be in a note."""
+        tokens = tokenize(phrase)
+        spelled = []
+        for index, word in enumerate(tokens.words):
+            if word in self._abbreviations.known:
+                written = phrase[tokens.starts[index] : tokens.ends[index]]
+                spelled += self._abbreviations.spell_out(tokens.words, index, written, True, True)
+            else:
+                spelled.append(word)
+        return spelled
+
+    def _mend(self, words: list[str]) -> list[str]:
+        if self._speller is None:
+            return words
+        mended = {word: self._speller.mend(word) for word in set(words)}
+        return [mended[word] for word in words]

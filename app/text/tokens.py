@@ -1,0 +1,46 @@
+"""Words with their offsets, folded so that case, accents and apostrophes don't matter."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+_LETTERS = r"(?:[^\W_]|[\u0300-\u036f\u00ad])+"
+_WORD = re.compile(
+    rf"""[a-z]/[a-z](?![\w/])       # s/p, h/o
+       | [a-z]&[a-z]\b              # D&C
+       | \d+(?:\.\d+)+              # 38.5
+       | (?:non[-\u2010\u2011\s]\s{{0,2}})?{_LETTERS}(?:['’ʼ`´]{_LETTERS})?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_POSSESSIVE = re.compile(r"['’ʼ`´]s$")
+_UNWRITTEN = re.compile(r"['’ʼ`´\-\u2010\u2011\u00ad\s\u0300-\u036f]")
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Parallel lists. `text[starts[i]:ends[i]]` is what was written for `words[i]`."""
+
+    words: list[str]
+    starts: list[int]
+    ends: list[int]
+
+    def gaps(self, text: str) -> list[str]:
+        """What stands before each word, and last what follows the final one."""
+        bounds = zip([0, *self.ends], [*self.starts, len(text)], strict=True)
+        return [text[start:end] for start, end in bounds]
+
+
+def tokenize(text: str) -> Tokens:
+    found = list(_WORD.finditer(text))
+    return Tokens(
+        [fold(word[0]) for word in found],
+        [word.start() for word in found],
+        [word.end() for word in found],
+    )
+
+
+def fold(word: str) -> str:
+    if word.isascii() and word.isalnum():
+        return word.lower()
+    bare = _POSSESSIVE.sub("", word.casefold())
+    return _UNWRITTEN.sub("", unicodedata.normalize("NFKD", bare)).lower()
