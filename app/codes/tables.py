@@ -1,0 +1,26 @@
+"""What the classification's own tables say of codes. Training compiles them into the bundle."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class DrugRow(NamedTuple):
+    """A row of the Table of Drugs and Chemicals. "-" stands where there is no code."""
+
+    poisoning: str
+    accident: str
+    therapeutic: str
+    suicide: str
+    assault: str
+    undetermined: str
+
+
+@dataclass(frozen=True)
+class CodeTables:
+    edits: dict[str, list[str]]  # The Medicare Code Editor's lists, by edit.
+    drugs: dict[str, list[str]]  # A DrugRow for each name.
+    # The tabular list's notes, by the code that they stand under, as CodeSet ranges.
+    excludes: dict[str, str]
+    code_first: dict[str, str]
+    use_additional: dict[str, str]
+    icd10cm: dict[str, tuple[bool, list[list[str]]]]  # Approximate or not, and the alternatives.

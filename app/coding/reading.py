@@ -1,0 +1,41 @@
+"""Text as one model reads it: words, terms and the phrases that they match."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.arrays import Ints
+from app.coding.lexicon import Lexicon
+from app.coding.matching import Matcher, Matches
+from app.coding.vocabulary import Vocabulary
+from app.text.abbreviations import Abbreviations
+from app.text.assertion import FAMILY, HYPOTHETICAL, NEGATED, PLANNED
+from app.text.note import Note, NoteReader
+from app.text.spelling import Speller
+
+# What is said under one of these is not true of the patient.
+NOT_THE_CASE = NEGATED | FAMILY | HYPOTHETICAL | PLANNED
+
+
+@dataclass(frozen=True)
+class Reading:
+    note: Note
+    terms: Ints
+    matches: Matches
+
+    def affirmed_positions(self) -> Ints:
+        return np.flatnonzero(self.note.flags & NOT_THE_CASE == 0)
+
+
+class Reader:
+    def __init__(self, vocabulary: Vocabulary, lexicon: Lexicon) -> None:
+        self._vocabulary = vocabulary
+        abbreviations = Abbreviations(vocabulary.abbreviations)
+        known = [*vocabulary.terms, *vocabulary.other_words, *abbreviations.known]
+        self._notes = NoteReader(abbreviations, Speller(vocabulary.spellings, known))
+        self._matcher = Matcher(lexicon, vocabulary)
+
+    def read(self, text: str) -> Reading:
+        note = self._notes.read(text)
+        terms = self._vocabulary.encode(note.words)
+        return Reading(note, terms, self._matcher.match(note, terms))

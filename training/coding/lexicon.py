@@ -1,0 +1,144 @@
+"""Compiles the sources' phrases into the vocabulary and the lexicon that the matcher reads."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.arrays import Floats, Ints
+from app.codes.icd9 import category
+from app.codes.labels import LabelSpace
+from app.coding.lexicon import LONGEST_PHRASE, NO_LABEL, Lexicon, Source
+from app.coding.vocabulary import PADDING, Vocabulary
+from app.text.abbreviations import Abbreviations
+from app.text.assertion import FAMILY, sentence_assertions
+from app.text.note import NoteReader
+from app.text.tokens import tokenize
+from training.coding.phrases import Phrase
+from training.coding.vocabulary import build_vocabulary
+
+_NEVER_MATCHED = """an the of and or to in on at by for from with due as into is was that any nec nos
+other others unspecified specified site sites mention elsewhere associated involving personal
+patient left right bilateral its own than such certain etc ie eg see also either""".split()
+# Often left out of a note: "Crohn's" for "Crohn's disease".
+_WEAK_WORDS = "disease disorder syndrome condition type mellitus region joint area a".split()
+_WEAK_WEIGHT = 1.0
+_TITLE_STOP_WORDS = frozenset({"of", "the", "and", "or", "in", "to", "as", "by", "for"})
+_PAST = re.compile(r"\b(?:status post|past history|prior|previous)\b")
+_LEAST_NOTES_A_WORD = 6
+
+
+@dataclass(frozen=True)
+class Wording:
+    words: list[str]
+    label: int
+    source: Source
+    partner: int
+
+
+def compile_wordings(
+    phrases: list[Phrase],
+    labels: LabelSpace,
+    notes: list[str],
+    learned_abbreviations: dict[str, str],
+    english_words: Iterable[str],
+) -> tuple[list[Wording], Vocabulary]:
+    ordinary = Counter(word for note in notes for word in set(re.findall(r"\b[a-z]+\b", note)))
+    capitals = Counter(
+        word.lower() for note in notes for word in set(re.findall(r"\b[A-Z]{2,}\b", note))
+    )
+    ordinary_words = {word for word, count in ordinary.items() if count > 2 + capitals[word]}
+    senses = {s: sense for s, sense in learned_abbreviations.items() if s not in ordinary_words}
+    abbreviations = Abbreviations(senses)
+    reader = NoteReader(abbreviations)
+    # Once case is folded, "SLAP" alone would match "slap".
+    unsafe = ordinary_words - abbreviations.known
+    wordings = [
+        Wording(
+            reader.phrase_words(phrase.text),
+            labels.index[phrase.code],
+            phrase.source,
+            labels.index.get(phrase.partner, NO_LABEL),
+        )
+        for phrase in dict.fromkeys(phrases)
+        if not (phrase.text[:2].isupper() and phrase.text.lower() in unsafe)
+    ]
+    phrase_words = Counter(word for wording in wordings for word in wording.words)
+    phrase_words.update(word for title in labels.titles for word in reader.phrase_words(title))
+    in_notes = Counter(word for note in notes for word in dict.fromkeys(tokenize(note).words))
+    common = [word for word, count in in_notes.items() if count >= _LEAST_NOTES_A_WORD]
+    spelled_right = [*english_words, *(word for word, count in in_notes.items() if count > 2)]
+    return wordings, build_vocabulary(phrase_words, common, spelled_right, senses)
+
+
+def compile_lexicon(wordings: list[Wording], labels: LabelSpace, vocabulary: Vocabulary) -> Lexicon:
+    words = [_PAST.sub("history", " ".join(wording.words)).split() for wording in wordings]
+    terms = [{vocabulary.terms[word] for word in phrase} for phrase in words]
+    weights = _term_weights(terms, [labels.codes[w.label] for w in wordings], vocabulary)
+    weight_of = weights.tolist()
+
+    rows: dict[tuple[tuple[int, ...], int], list[int]] = {}
+    for wording, phrase_words, phrase in zip(wordings, words, terms, strict=True):
+        kept = sorted((t for t in phrase if weight_of[t]), key=lambda t: (-weight_of[t], t))
+        too_long = len(kept) > LONGEST_PHRASE and wording.source is not Source.TITLE
+        if not kept or weight_of[kept[0]] <= _WEAK_WEIGHT or too_long:
+            continue
+        row = rows.setdefault((tuple(kept[:LONGEST_PHRASE]), wording.label), [0, NO_LABEL, 0])
+        row[0] |= 1 << wording.source
+        row[1] = max(row[1], wording.partner)
+        row[2] |= _own_flags(phrase_words)
+
+    keys = sorted(rows)
+    sources, partner, own_flags = np.array([rows[key] for key in keys]).T
+    best_source = (sources & -sources).tolist()
+    namesakes = defaultdict(list)
+    for (phrase_terms, _), source in zip(keys, best_source, strict=True):
+        namesakes[phrase_terms].append(source)
+    return Lexicon(
+        terms=np.array([t + (PADDING,) * (LONGEST_PHRASE - len(t)) for t, _ in keys], np.int32),
+        label=np.array([label for _, label in keys], np.int32),
+        partner=partner.astype(np.int32),
+        sources=sources.astype(np.int16),
+        own_flags=own_flags.astype(np.int16),
+        namesakes=np.array([len(namesakes[t]) for t, _ in keys], np.int16),
+        better_namesakes=np.array(
+            [
+                sum(other < source for other in namesakes[t])
+                for (t, _), source in zip(keys, best_source, strict=True)
+            ],
+            np.int16,
+        ),
+        term_weights=weights,
+    )
+
+
+def _term_weights(phrases: list[set[int]], codes: list[str], vocabulary: Vocabulary) -> Floats:
+    """Inverse frequency among categories, which is unmoved by how finely one is divided."""
+    used = {(t, category(code)) for terms, code in zip(phrases, codes, strict=True) for t in terms}
+    counts = np.bincount([term for term, _ in used], minlength=len(vocabulary))
+    weights = np.log(2 * len({name for _, name in used}) / (counts + 1)).astype(np.float32)
+    weights[vocabulary.encode(_WEAK_WORDS)] = _WEAK_WEIGHT
+    weights[[PADDING, *vocabulary.encode(_NEVER_MATCHED)]] = 0
+    weights[counts == 0] = 0
+    return weights
+
+
+def _own_flags(words: list[str]) -> int:
+    # A cue needs a word on either side to leave its mark on.
+    padded = ["x", *words, "x"]
+    flags = FAMILY if "family" in words else 0
+    for flag in sentence_assertions(padded, [" "] * len(padded)):
+        flags |= flag
+    return flags
+
+
+def title_terms(labels: LabelSpace, vocabulary: Vocabulary) -> Ints:
+    """(labels, words). "With", "without" and "other" stay: they tell siblings apart."""
+    reader = NoteReader(Abbreviations(vocabulary.abbreviations))
+    titles = [
+        [word for word in reader.phrase_words(title) if word not in _TITLE_STOP_WORDS]
+        for title in labels.titles
+    ]
+    return vocabulary.encode_padded(titles, max(map(len, titles)))
