@@ -11,7 +11,7 @@ EPISODE_OF_PREGNANCY = CodeSet("640-649 651-676 678 679")
 def with_fifth_digit(labels: LabelSpace, code: str, preferred: str) -> str:
     """`code` with the first of the `preferred` last digits that exists for it."""
     choices = (code[:-1] + digit for digit in preferred)
-    return next(filter(labels.is_leaf, choices), code)
+    return next(filter(labels.is_billable, choices), code)
 
 
 def stand_in(labels: LabelSpace, code: str) -> str:

@@ -1,6 +1,7 @@
 """How ICD-9-CM codes are written. They are strings: zeros lead and trail."""
 
 import re
+from bisect import bisect_left
 from typing import Literal
 
 Kind = Literal["diagnosis", "procedure"]
@@ -34,11 +35,22 @@ class CodeSet:
         bounds = [(part.partition("-")[0], part.rpartition("-")[2]) for part in ranges.split()]
         self._bounds = [(low, high + "~", len(category(low))) for low, high in bounds]
 
-    def __contains__(self, code: str) -> bool:
+    def __contains__(self, code: object) -> bool:
+        assert isinstance(code, str)
         for low, high, width in self._bounds:
             if low <= code < high and len(category(code)) == width:
                 return True
         return False
+
+    def among(self, sorted_codes: list[str]) -> list[str]:
+        return [
+            code
+            for low, high, width in self._bounds
+            for code in sorted_codes[
+                bisect_left(sorted_codes, low) : bisect_left(sorted_codes, high)
+            ]
+            if len(category(code)) == width
+        ]
 
 
 NEOPLASMS = CodeSet("140-239")

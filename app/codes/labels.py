@@ -14,11 +14,12 @@ MOST_FEW_SHOT_USES = 5
 
 @dataclass(frozen=True)
 class LabelSpace:
-    """Parallel lists. A label is its index in them, and only leaves are assigned."""
+    """Parallel lists. A label is its index in them, and only billable ones are assigned."""
 
     codes: list[str]
     titles: list[str]
     parents: list[list[int]]
+    billable: list[bool]
     counts: list[int]
 
     def __len__(self) -> int:
@@ -42,15 +43,17 @@ class LabelSpace:
         return np.array(pairs, dtype=np.int64).reshape(-1, 2)
 
     @cached_property
-    def leaves(self) -> list[int]:
-        return [label for label, below in enumerate(self.children) if not below]
+    def billable_labels(self) -> list[int]:
+        return [label for label, billable in enumerate(self.billable) if billable]
 
-    def is_leaf(self, code: str) -> bool:
-        return code in self.index and not self.children[self.index[code]]
+    def is_billable(self, code: str) -> bool:
+        return code in self.index and self.billable[self.index[code]]
 
-    def leaves_under(self, label: int) -> list[int]:
-        below = self.children[label]
-        return [leaf for child in below for leaf in self.leaves_under(child)] if below else [label]
+    def billable_under(self, label: int) -> list[int]:
+        """The label itself, if it is billable."""
+        if self.billable[label]:
+            return [label]
+        return [found for child in self.children[label] for found in self.billable_under(child)]
 
     def group(self, label: int) -> Group:
         if self.counts[label] > MOST_FEW_SHOT_USES:

@@ -23,7 +23,7 @@ class Source(IntEnum):
 
 @dataclass(frozen=True)
 class Lexicon:
-    """Sorted by first term, which is a phrase's rarest and must be in a note for it to match."""
+    """A phrase's first term is its rarest, and must be in a note for the phrase to match."""
 
     terms: Ints  # (phrases, LONGEST_PHRASE)
     label: Ints

@@ -61,7 +61,9 @@ class Matcher:
         self._lexicon = lexicon
         self._weights = lexicon.term_weights[lexicon.terms]
         self._totals = self._weights.sum(axis=1)
-        self._first_phrase = lexicon.terms[:, 0].searchsorted(np.arange(len(vocabulary) + 1))
+        self._by_anchor = np.argsort(lexicon.terms[:, 0], kind="stable")
+        anchors = lexicon.terms[self._by_anchor, 0]
+        self._first_phrase = anchors.searchsorted(np.arange(len(vocabulary) + 1))
         self._trust = np.where(lexicon.sources & (1 << Source.CLINICIAN), 1.0, 0.9)
         self._history, self._family = vocabulary.encode(["history", "family"]).tolist()
         self._implied = {
@@ -106,6 +108,7 @@ class Matcher:
         phrase = np.arange(counts.sum()) + np.repeat(
             self._first_phrase[term] - counts.cumsum() + counts, counts
         )
+        phrase = self._by_anchor[phrase]
         wanted = present[self._lexicon.terms[phrase]]
         hopeful = self._covers(phrase, wanted)
         phrase, anchor, wanted = phrase[hopeful], anchor[hopeful], wanted[hopeful]
@@ -128,7 +131,7 @@ class Matcher:
 
     def _covers(self, phrase: Ints, found: Bools) -> Bools:
         weight: Floats = np.einsum("pt,pt->p", self._weights[phrase], found.astype(np.float32))
-        return np.greater_equal(weight, _LEAST_COVERAGE * self._totals[phrase])
+        return np.asarray(weight >= _LEAST_COVERAGE * self._totals[phrase])
 
     def _measure(self, note: Note, terms: Ints, phrase: Ints, positions: Ints) -> Matches:
         lexicon = self._lexicon
@@ -169,5 +172,8 @@ class Matcher:
             fit=fit,
             mean_claim=mean_claim,
             best_claim=claims.max(axis=1),
-            merit=fit * np.sqrt(mean_claim) * self._trust[phrase] * np.minimum(weight / 8, 1) ** 0.2,
+            merit=fit
+            * np.sqrt(mean_claim)
+            * self._trust[phrase]
+            * np.minimum(weight / 8, 1) ** 0.2,
         )

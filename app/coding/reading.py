@@ -8,6 +8,7 @@ from app.arrays import Ints
 from app.coding.lexicon import Lexicon
 from app.coding.matching import Matcher, Matches
 from app.coding.vocabulary import Vocabulary
+from app.runtime.stages import stage
 from app.text.abbreviations import Abbreviations
 from app.text.assertion import FAMILY, HYPOTHETICAL, NEGATED, PLANNED
 from app.text.note import Note, NoteReader
@@ -32,10 +33,12 @@ class Reader:
         self._vocabulary = vocabulary
         abbreviations = Abbreviations(vocabulary.abbreviations)
         known = [*vocabulary.terms, *vocabulary.other_words, *abbreviations.known]
-        self._notes = NoteReader(abbreviations, Speller(vocabulary.spellings, known))
+        self.notes = NoteReader(abbreviations, Speller(vocabulary.spellings, known))
         self._matcher = Matcher(lexicon, vocabulary)
 
     def read(self, text: str) -> Reading:
-        note = self._notes.read(text)
-        terms = self._vocabulary.encode(note.words)
-        return Reading(note, terms, self._matcher.match(note, terms))
+        with stage("read"):
+            note = self.notes.read(text)
+            terms = self._vocabulary.encode(note.words)
+        with stage("candidates"):
+            return Reading(note, terms, self._matcher.match(note, terms))

@@ -10,6 +10,8 @@ from app.arrays import Array
 from app.errors import UserError
 from app.runtime.bundle import Bundle
 
+DEVICE = "cpu"
+
 
 class Runtime(StrEnum):
     ONNX = "onnx"
@@ -50,10 +52,10 @@ class TorchScriptGraph:
             raise UserError("The torchscript runtime needs torch: pip install torch") from None
         self._torch = torch
         with warnings.catch_warnings(action="ignore"):  # torch.jit is deprecated.
-            self._module = torch.jit.load(path, map_location="cpu").eval()
+            self._module = torch.jit.load(path, map_location=DEVICE).eval()
 
     def __call__(self, *inputs: Array) -> list[Array]:
-        with self._torch.inference_mode(), self._torch.jit.optimized_execution(False):
+        with self._torch.inference_mode():
             outputs = self._module(*map(self._torch.tensor, inputs))
         tensors = outputs if isinstance(outputs, tuple) else (outputs,)
         return [tensor.numpy() for tensor in tensors]

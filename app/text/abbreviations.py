@@ -13,7 +13,21 @@ _ALSO_WORDS: dict[str, str] = _TABLE["also_words"]
 _NUMERALS = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5"}
 _NUMBERED = frozenset({"type", "stage", "grade", "class", "ckd", "dm", "bipolar", "cin"})
 _INTRODUCES = frozenset(
-    "of with has for severe mild moderate critical known cell relapsed acute remitting".split()
+    [
+        "of",
+        "with",
+        "has",
+        "for",
+        "severe",
+        "mild",
+        "moderate",
+        "critical",
+        "known",
+        "cell",
+        "relapsed",
+        "acute",
+        "remitting",
+    ]
 )
 _CUE_REACH = 6
 
@@ -23,7 +37,9 @@ class Abbreviations:
         """`learned` has one sense for each abbreviation. The table beside this file outranks it."""
         listed = _AMBIGUOUS.keys() | _ALSO_WORDS.keys()
         plain = {short: sense for short, sense in learned.items() if short not in listed}
-        self._plain = {short: sense.split() for short, sense in (plain | _TABLE["plain"]).items()}
+        self._plain: dict[str, list[str]] = {
+            short: sense.split() for short, sense in (plain | _TABLE["plain"]).items()
+        }
         self.known = frozenset(self._plain.keys() | listed | _NUMERALS.keys())
 
     def spell_out(

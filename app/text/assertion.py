@@ -25,12 +25,48 @@ _REACH = 14
 _ADJACENT_REACH = 2
 # Cues that qualify one item, not the list that it opens.
 _SINGLE_ITEM = frozenset(
-    "not non old prior previous previously remote former status possible possibly probable"
-    " probably likely suspected questionable presumed presumptive versus vs".split()
+    [
+        "not",
+        "non",
+        "old",
+        "prior",
+        "previous",
+        "previously",
+        "remote",
+        "former",
+        "status",
+        "possible",
+        "possibly",
+        "probable",
+        "probably",
+        "likely",
+        "suspected",
+        "questionable",
+        "presumed",
+        "presumptive",
+        "versus",
+        "vs",
+    ]
 )
 # After a comma, these show that a new statement has begun: "no fever, mild cough".
 _AFFIRMING = frozenset(
-    "has had have with positive mild moderate severe some she he patient on likely stable".split()
+    [
+        "has",
+        "had",
+        "have",
+        "with",
+        "positive",
+        "mild",
+        "moderate",
+        "severe",
+        "some",
+        "she",
+        "he",
+        "patient",
+        "on",
+        "likely",
+        "stable",
+    ]
 )
 
 
@@ -43,7 +79,8 @@ class _Cue:
 def _load_cues() -> dict[tuple[str, ...], list[_Cue]]:
     table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     groups = [(0, name, table[name]) for name in ("inert", "stops")]
-    groups += [(flag, *group) for name, flag in ASSERTIONS.items() for group in table[name].items()]
+    for name, flag in ASSERTIONS.items():
+        groups += [(flag, placement, phrases) for placement, phrases in table[name].items()]
     cues: dict[tuple[str, ...], list[_Cue]] = {}
     for flag, placement, phrases in groups:
         for phrase in phrases.split(","):

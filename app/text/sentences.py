@@ -1,7 +1,7 @@
 """Where sentences start, in prose, in lists and in hard-wrapped text."""
 
 import re
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from app.text.tokens import Tokens
 
@@ -11,8 +11,31 @@ _LIST_MARK = re.compile(r"\s*(?:[-*#•·▪●–]|\d{1,2}[.)]\s+\S)")
 _SHORTENED = frozenset({"dr", "mr", "mrs", "vs", "st", "approx", "staph"})
 _GERMS = frozenset({"coli", "diff", "difficile", "pylori", "aureus", "influenzae", "pneumoniae"})
 _CONNECTIVES = frozenset(
-    "a an and any by denied denies for from has had in is nor of on or the to was were with"
-    " without".split()
+    [
+        "a",
+        "an",
+        "and",
+        "any",
+        "by",
+        "denied",
+        "denies",
+        "for",
+        "from",
+        "has",
+        "had",
+        "in",
+        "is",
+        "nor",
+        "of",
+        "on",
+        "or",
+        "the",
+        "to",
+        "was",
+        "were",
+        "with",
+        "without",
+    ]
 )
 # Narrower text is taken for a list: nobody wraps prose so tightly.
 _NARROWEST_WRAP = 28
@@ -62,7 +85,7 @@ def _wrapped_line_starts(text: str) -> set[int]:
     width = max(map(len, lines), default=0)
     full = [
         width >= _NARROWEST_WRAP and bool(below) and len(line) + len(below.split()[0]) >= width - 4
-        for line, below in zip(lines, lines[1:], strict=False)
+        for line, below in pairwise(lines)
     ]
     wrapped_throughout = sum(full) >= max(3, len(lines) // 3)
     wraps, stop_follows = set(), False

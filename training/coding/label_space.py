@@ -25,6 +25,7 @@ def build_label_space(counts: Counter[str], procedure_headings: Mapping[str, str
         codes=list(titles),
         titles=list(titles.values()),
         parents=[[index[parent]] if (parent := parent_of[code]) else [] for code in titles],
+        billable=[code in billable for code in titles],
         counts=[counts[code] if code in billable else 0 for code in titles],
     )
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.arrays import Floats, Ints
+from app.arrays import Floats
 from app.codes.icd9 import category
 from app.codes.labels import LabelSpace
 from app.coding.lexicon import LONGEST_PHRASE, NO_LABEL, Lexicon, Source
@@ -19,13 +19,70 @@ from app.text.tokens import tokenize
 from training.coding.phrases import Phrase
 from training.coding.vocabulary import build_vocabulary
 
-_NEVER_MATCHED = """an the of and or to in on at by for from with due as into is was that any nec nos
-other others unspecified specified site sites mention elsewhere associated involving personal
-patient left right bilateral its own than such certain etc ie eg see also either""".split()
+_NEVER_MATCHED = [
+    "an",
+    "the",
+    "of",
+    "and",
+    "or",
+    "to",
+    "in",
+    "on",
+    "at",
+    "by",
+    "for",
+    "from",
+    "with",
+    "due",
+    "as",
+    "into",
+    "is",
+    "was",
+    "that",
+    "any",
+    "nec",
+    "nos",
+    "other",
+    "others",
+    "unspecified",
+    "specified",
+    "site",
+    "sites",
+    "mention",
+    "elsewhere",
+    "associated",
+    "involving",
+    "personal",
+    "patient",
+    "left",
+    "right",
+    "bilateral",
+    "its",
+    "own",
+    "than",
+    "such",
+    "certain",
+    "etc",
+    "ie",
+    "eg",
+    "see",
+    "also",
+    "either",
+]
 # Often left out of a note: "Crohn's" for "Crohn's disease".
-_WEAK_WORDS = "disease disorder syndrome condition type mellitus region joint area a".split()
+_WEAK_WORDS = [
+    "disease",
+    "disorder",
+    "syndrome",
+    "condition",
+    "type",
+    "mellitus",
+    "region",
+    "joint",
+    "area",
+    "a",
+]
 _WEAK_WEIGHT = 1.0
-_TITLE_STOP_WORDS = frozenset({"of", "the", "and", "or", "in", "to", "as", "by", "for"})
 _PAST = re.compile(r"\b(?:status post|past history|prior|previous)\b")
 _LEAST_NOTES_A_WORD = 6
 
@@ -132,13 +189,3 @@ def _own_flags(words: list[str]) -> int:
     for flag in sentence_assertions(padded, [" "] * len(padded)):
         flags |= flag
     return flags
-
-
-def title_terms(labels: LabelSpace, vocabulary: Vocabulary) -> Ints:
-    """(labels, words). "With", "without" and "other" stay: they tell siblings apart."""
-    reader = NoteReader(Abbreviations(vocabulary.abbreviations))
-    titles = [
-        [word for word in reader.phrase_words(title) if word not in _TITLE_STOP_WORDS]
-        for title in labels.titles
-    ]
-    return vocabulary.encode_padded(titles, max(map(len, titles)))

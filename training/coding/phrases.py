@@ -48,7 +48,9 @@ _JOINTS = {
     "9": ["multiple joints"],
 }
 _MOST_DIGIT_WORDS = 2
-_TITLE_FILLER = frozenset("with of and or the mention other site sites specified in to".split())
+_TITLE_FILLER = frozenset(
+    ["with", "of", "and", "or", "the", "mention", "other", "site", "sites", "specified", "in", "to"]
+)
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,10 @@ def collect_phrases(data: OpenData) -> list[Phrase]:
     labels = data.labels
     found = [
         *clinician_phrases(),
-        *(Phrase(labels.titles[leaf], labels.codes[leaf], Source.TITLE) for leaf in labels.leaves),
+        *(
+            Phrase(labels.titles[leaf], labels.codes[leaf], Source.TITLE)
+            for leaf in labels.billable_labels
+        ),
         *(phrase for entry in data.index for phrase in _index_phrases(entry)),
         *_inclusion_phrases(data),
         *_drug_phrases(data),
@@ -161,7 +166,7 @@ class _Digits:
         if code not in labels.index:
             return ""
         leaf = max(
-            labels.leaves_under(labels.index[code]),
+            labels.billable_under(labels.index[code]),
             key=lambda leaf: (len(_IS_DEFAULT.findall(labels.titles[leaf])), labels.counts[leaf]),
         )
         return stand_in(labels, labels.codes[leaf])

@@ -1,4 +1,4 @@
-"""Training notes made without coded text: phrases for known codes, set in filler from real notes."""
+"""Training notes that need no coded text: phrases for known codes, in filler from real notes."""
 
 from collections.abc import Iterable, Sequence
 
@@ -48,7 +48,7 @@ class _Groups:
         low = self._ladder[self._groups.searchsorted(groups, "left")]
         high = self._ladder[self._groups.searchsorted(groups, "right")]
         rung = self._ladder.searchsorted(random.uniform(low, high), "right") - 1
-        return self._members[rung.clip(max=len(self._members) - 1)]
+        return np.take(self._members, rung, mode="clip")
 
 
 class SyntheticNotes:

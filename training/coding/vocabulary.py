@@ -12,12 +12,60 @@ SYNONYMS = Path(__file__).parents[1] / "data" / "synonyms.txt"
 
 # The stemmer would join each of these to a word that means something else.
 _UNSTEMMED = frozenset(
-    "organism organisms organic general generalized generator operation operations operative"
-    " positive position tension intern internal international secondary primary being university"
-    " respirator animal emergency dependent dependence habit using suture sutures acutely"
-    " tenderness discharged discharge presentation presentations consumption wound control"
-    " lightness coldness sickness illness communicating activity hyperactivity irritability"
-    " irritable irritation depressant depressants sensitivity sensitization stinging".split()
+    [
+        "organism",
+        "organisms",
+        "organic",
+        "general",
+        "generalized",
+        "generator",
+        "operation",
+        "operations",
+        "operative",
+        "positive",
+        "position",
+        "tension",
+        "intern",
+        "internal",
+        "international",
+        "secondary",
+        "primary",
+        "being",
+        "university",
+        "respirator",
+        "animal",
+        "emergency",
+        "dependent",
+        "dependence",
+        "habit",
+        "using",
+        "suture",
+        "sutures",
+        "acutely",
+        "tenderness",
+        "discharged",
+        "discharge",
+        "presentation",
+        "presentations",
+        "consumption",
+        "wound",
+        "control",
+        "lightness",
+        "coldness",
+        "sickness",
+        "illness",
+        "communicating",
+        "activity",
+        "hyperactivity",
+        "irritability",
+        "irritable",
+        "irritation",
+        "depressant",
+        "depressants",
+        "sensitivity",
+        "sensitization",
+        "stinging",
+    ]
 )
 
 

@@ -57,7 +57,7 @@ class LabelGraph:
 def train(
     model: Zagcnn,
     graph: LabelGraph,
-    make_batch: Callable[[np.random.Generator], Batch],
+    make_batches: Callable[[np.random.Generator], list[Batch]],
     schedule: Schedule,
     checkpoint: Path,
     fingerprint: str,
@@ -77,7 +77,8 @@ def train(
         for group in optimizer.param_groups:
             group["lr"] = schedule.rate(step)
         optimizer.zero_grad()
-        batch_loss(model, graph, make_batch(random)).backward()
+        for batch in make_batches(random):
+            batch_loss(model, graph, batch).backward()
         optimizer.step()
         if (step + 1) % schedule.checkpoint_every == 0 or step + 1 == schedule.steps:
             _save(checkpoint, fingerprint, step + 1, model, optimizer)
@@ -100,7 +101,7 @@ def batch_loss(model: Zagcnn, graph: LabelGraph, batch: Batch) -> Tensor:
 def _has_fast_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
+    return bool(torch.cpu._is_avx512_bf16_supported())
 
 
 def _save(

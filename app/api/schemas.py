@@ -1,0 +1,27 @@
+"""What every request body shares: strict fields, and limits on text."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, Field
+from pydantic_core import PydanticCustomError
+
+TOO_LARGE = "too_large"
+
+
+class RequestBody(BaseModel, extra="forbid", strict=True):
+    id: Annotated[str, Field(max_length=256)] | None = Field(None, description="Echoed.")
+
+
+def text_field(longest: int, *, may_be_blank: bool = False, **documentation: Any) -> list[Any]:
+    """Use as `Annotated[str, *text_field(10_000)]`. Longer text is a 413, never truncated."""
+
+    def check(text: str) -> str:
+        if len(text) > longest:
+            raise PydanticCustomError(TOO_LARGE, f"Text is over {longest:,} characters")
+        if not may_be_blank and not text.strip():
+            raise PydanticCustomError("blank", "Text is blank")
+        return text
+
+    # Any constraint makes pydantic refuse lone surrogates, which no reply could carry.
+    field = Field(min_length=0, json_schema_extra={"maxLength": longest}, **documentation)
+    return [field, AfterValidator(check)]

@@ -1,0 +1,39 @@
+"""All that the model says of a note before ranking."""
+
+from dataclasses import dataclass
+
+from app.coding.candidates import Candidates, pick_candidates
+from app.coding.encounter import Encounter
+from app.coding.features import Features, describe
+from app.coding.knowledge import Knowledge
+from app.coding.network import Network, NetworkScores
+from app.coding.reading import Reading
+from app.coding.rivalry import Footprints, footprints
+from app.runtime.stages import stage
+
+
+@dataclass(frozen=True)
+class Analysis:
+    reading: Reading
+    encounter: Encounter  # Completed from the note.
+    candidates: Candidates
+    scores: NetworkScores
+    features: Features
+    footprints: Footprints
+
+
+def analyse(text: str, encounter: Encounter, knowledge: Knowledge, network: Network) -> Analysis:
+    lexicon, facts, edits = knowledge.lexicon, knowledge.facts, knowledge.edits
+    reading = knowledge.reader.read(text)
+    with stage("candidates"):
+        proposals = network.propose(reading)
+        candidates = pick_candidates(
+            reading.matches, proposals, len(reading.terms), encounter, facts, edits
+        )
+    with stage("network"):
+        scores = network.score(reading, candidates.labels)
+    with stage("ranker"):
+        completed = encounter.completed_from(reading.note.words)
+        features = describe(reading, candidates, scores, completed, lexicon, facts, edits)
+        prints = footprints(candidates, scores.peaks, lexicon.partner)
+    return Analysis(reading, completed, candidates, scores, features, prints)

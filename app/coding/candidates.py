@@ -1,0 +1,118 @@
+"""Picks the labels worth scoring, and sets aside those that the note rules out."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import numpy as np
+
+from app.arrays import Bools, Floats, Ints
+from app.codes.edits import Edits
+from app.coding.encounter import Encounter
+from app.coding.label_facts import PROCEDURE, LabelFacts
+from app.coding.matching import Matches
+from app.coding.network import UNREAD_LOGIT
+from app.text.assertion import FAMILY, HYPOTHETICAL, NEGATED, PLANNED, UNCERTAIN
+
+Reason = Literal[
+    "negated",
+    "family",
+    "hypothetical",
+    "planned",
+    "uncertain",
+    "outpatient_procedure",
+    "sex",
+    "age",
+    "historical",
+    "combined",
+    "other_record",
+]
+REASONS: tuple[Reason, ...] = get_args(Reason)
+CODABLE = -1
+NO_MATCH = -1
+# A match of this merit is a plain mention of its code.
+PLAIN_MERIT = 0.7
+
+_FROM_OVERLAP, _FROM_NETWORK, _FEWEST_RARE = 80, 16, 10
+_MOST_FROM_OVERLAP = 1024
+_WORDS_AN_EXTRA_CANDIDATE = 24
+_USES_WORTH = 0.03
+_LOG_FEW_USES = np.log1p(5.5)
+
+
+@dataclass(frozen=True)
+class Candidates:
+    labels: Ints
+    best: Ints  # Each one's best row of `mentions`, or NO_MATCH.
+    proposal: Floats  # The network's one-word logit.
+    mentions: Matches  # The candidates' codable matches, best first.
+    owner: Ints  # Each mention's candidate.
+    dropped: Matches  # The matches that can't be coded, best first.
+    reasons: Ints  # Why, as an index into REASONS.
+    forbidden: Bools  # (labels,): by the setting, or by the age or sex that the caller gave.
+
+
+def pick_candidates(
+    matches: Matches,
+    proposals: Floats,
+    words: int,
+    encounter: Encounter,
+    facts: LabelFacts,
+    edits: Edits,
+) -> Candidates:
+    outpatient = encounter.setting == "outpatient"
+    barred = [
+        (facts.role == PROCEDURE) & outpatient,
+        edits.wrong_sex(encounter.sex),
+        edits.wrong_age(encounter.age),
+    ]
+    flags = (NEGATED, FAMILY, HYPOTHETICAL, PLANNED, UNCERTAIN * outpatient)
+    causes = [matches.flags & flag > 0 for flag in flags] + [bar[matches.label] for bar in barred]
+    reasons = np.select(causes, list(range(len(causes))), CODABLE)
+    codable, dropped = matches.take(reasons == CODABLE), matches.take(reasons != CODABLE)
+
+    merit, dropped_merit = (_best_merit(found, len(proposals)) for found in (codable, dropped))
+    # A stray partial match must not bring back a code that the note plainly denies.
+    denied = (dropped_merit >= PLAIN_MERIT) & (merit < 0.7 * dropped_merit)
+    forbidden = np.logical_or.reduce(barred)
+    allowed = facts.ranked & ~denied & ~forbidden
+
+    matched: Ints = np.flatnonzero(allowed & (merit > 0))
+    matched = _by(merit[matched] + _USES_WORTH * facts.log_uses[matched], matched)
+    room = min(_FROM_OVERLAP + words // _WORDS_AN_EXTRA_CANDIDATE, _MOST_FROM_OVERLAP)
+    chosen = _first(matched, room, facts)
+    allowed[chosen] = False
+    proposed: Ints = np.flatnonzero(allowed & (proposals > UNREAD_LOGIT))
+    proposed = _by(proposals[proposed] + 0.5 * facts.log_uses[proposed], proposed)
+    labels = np.union1d(chosen, _first(proposed, _FROM_NETWORK, facts))
+
+    mentions = codable.take(np.isin(codable.label, labels))
+    owner = labels.searchsorted(mentions.label)
+    best = np.full(len(labels), NO_MATCH)
+    mentioned, first_rows = np.unique(owner, return_index=True)
+    best[mentioned] = first_rows
+    return Candidates(
+        labels,
+        best,
+        proposals[labels],
+        mentions,
+        owner,
+        dropped,
+        reasons[reasons != CODABLE],
+        forbidden,
+    )
+
+
+def _best_merit(matches: Matches, labels: int) -> Floats:
+    merit = np.zeros(labels, dtype=matches.merit.dtype)
+    np.maximum.at(merit, matches.label, matches.merit)
+    return merit
+
+
+def _by(worth: Floats, labels: Ints) -> Ints:
+    return labels[np.argsort(-worth, kind="stable")]
+
+
+def _first(labels: Ints, room: int, facts: LabelFacts) -> Ints:
+    """Rare codes have a list of their own, so common ones must not crowd them all out."""
+    rare = labels[facts.log_uses[labels] < _LOG_FEW_USES]
+    return np.union1d(labels[:room], rare[: min(_FEWEST_RARE, room // 3)])

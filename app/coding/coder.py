@@ -1,0 +1,131 @@
+"""Codes a note: read, pick candidates, score with ZAGCNN, rank, apply the rules, report."""
+
+import math
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from app.codes.icd9 import kind_of
+from app.coding.analysis import Analysis, analyse
+from app.coding.encounter import Encounter, Setting
+from app.coding.extra_codes import with_extra_codes
+from app.coding.knowledge import Knowledge
+from app.coding.network import Network
+from app.coding.ranker import Ranker
+from app.coding.reply import CodedNote, NoteWarning, Patient
+from app.coding.rules import RULES, Rule
+from app.coding.sequence import claim_order
+from app.coding.sheet import Mention, Sheet, Suggestion
+from app.coding.worksheet import fill_sheet
+from app.replies import ModelIdentity
+from app.runtime.backend import Backend
+from app.runtime.bundle import Bundle
+from app.runtime.stages import stage
+from app.text.assertion import assertion_name
+from app.text.sections import SECTIONS
+
+LONGEST_NOTE = 200_000
+_MOST_EVIDENCE = 3
+_NOTHING_RECOMMENDED = NoteWarning(
+    code="nothing_recommended",
+    message="No code is likely enough to recommend. The text may not be a clinical note.",
+)
+
+
+def worked_sheet(
+    analysis: Analysis, ranker: Ranker, knowledge: Knowledge, rules: Iterable[Rule] = RULES
+) -> Sheet:
+    with stage("ranker"):
+        chances = ranker.chances(analysis.features, analysis.footprints, knowledge.facts)
+    with stage("rules"):
+        sheet = fill_sheet(analysis, chances, knowledge)
+        for rule in rules:
+            rule(sheet)
+    return sheet
+
+
+def chance_of_any(suggestions: Iterable[Suggestion]) -> float:
+    return 1 - math.prod(1 - suggestion.score for suggestion in suggestions)
+
+
+class Coder:
+    def __init__(self, bundle: Bundle, backend: Backend, extra_codes: Path | None = None) -> None:
+        # One note's matrices are too small to share out, and idle BLAS threads spin.
+        threadpool_limits(1, user_api="blas")
+        self.identity = ModelIdentity.of(bundle.manifest)
+        self.knowledge = Knowledge.load(bundle)
+        if extra_codes is not None:
+            self.knowledge = with_extra_codes(self.knowledge, extra_codes)
+        self.network = Network.load(bundle, self.knowledge, backend)
+        self.ranker = Ranker.from_arrays(bundle.arrays("ranker"))
+        self.code("Asthma.")  # Builds the indexes now, and not in the first request.
+
+    def code(
+        self,
+        text: str,
+        *,
+        id: str | None = None,
+        top_k: int = 10,
+        setting: Setting = "inpatient",
+        patient: Patient | None = None,
+    ) -> CodedNote:
+        patient = patient or Patient()
+        analysis = analyse(
+            text, Encounter(setting, patient.age, patient.sex), self.knowledge, self.network
+        )
+        sheet = worked_sheet(analysis, self.ranker, self.knowledge)
+        frequent: list[Suggestion] = []
+        rare: list[Suggestion] = []
+        for suggestion in sheet.listed(sheet.suggestions):
+            group = sheet.labels.group(sheet.labels.index[suggestion.code])
+            (frequent if group == "frequent" else rare).append(suggestion)
+        return CodedNote.model_validate(
+            {
+                "id": id,
+                "frequent": list(_suggested(sheet, frequent, top_k)),
+                "few_zero_shot": list(_suggested(sheet, rare, top_k)),
+                "few_zero_shot_probability": round(chance_of_any(rare), 4),
+                "sequence": claim_order(sheet, self.knowledge),
+                "set_aside": [
+                    _described(sheet, code, entry.mentions) | {"reason": entry.reason}
+                    for code, entry in sheet.set_aside.items()
+                ],
+                "warnings": [] if sheet.accepted() else [_NOTHING_RECOMMENDED],
+                "setting": setting,
+                "patient": patient,
+                "model": self.identity,
+            }
+        )
+
+
+def _suggested(sheet: Sheet, ranked: list[Suggestion], top_k: int) -> Iterator[dict[str, Any]]:
+    for place, suggestion in enumerate(ranked):
+        if place < top_k or suggestion.recommended:
+            yield _described(sheet, suggestion.code, suggestion.mentions) | {
+                "group": sheet.labels.group(sheet.labels.index[suggestion.code]),
+                "score": round(suggestion.score, 4),
+                "recommended": suggestion.recommended,
+                "rule": suggestion.rule,
+            }
+
+
+def _described(sheet: Sheet, code: str, mentions: list[Mention]) -> dict[str, Any]:
+    note, evidence = sheet.note, {}
+    for mention in mentions[:_MOST_EVIDENCE]:
+        start, end = int(note.starts[mention.words[0]]), int(note.ends[mention.words[-1]])
+        evidence[start, end] = {
+            "start": start,
+            "end": end,
+            "text": note.text[start:end],
+            "section": SECTIONS[note.section[mention.words[0]]],
+            "assertion": assertion_name(mention.flags),
+        }
+    title = sheet.labels.titles[sheet.labels.index[code]]
+    return {
+        "code": code,
+        "kind": kind_of(code),
+        "title": title,
+        "evidence": list(evidence.values()),
+    }

@@ -1,0 +1,139 @@
+"""A site's own codes. Each needs only a title and a parent, and is scored as a zero-shot label."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from app.arrays import Array, Ints
+from app.codes.icd9 import kind_of
+from app.codes.labels import LabelSpace
+from app.coding.knowledge import Knowledge
+from app.coding.label_facts import PAIRS, LabelFacts
+from app.coding.lexicon import LONGEST_PHRASE, NO_LABEL, Lexicon, Source
+from app.coding.titles import title_terms
+from app.coding.vocabulary import PADDING, UNKNOWN, Vocabulary
+from app.documents.tables import Row, TableError, read_table
+
+
+@dataclass(frozen=True)
+class _ExtraCode:
+    code: str
+    title: str
+    words: list[str]
+    parent: int
+
+
+def with_extra_codes(knowledge: Knowledge, path: Path) -> Knowledge:
+    extras: dict[str, _ExtraCode] = {}
+    for row in read_table(path, ["code", "title", "parent"]):
+        try:
+            extra = _read_row(row, knowledge)
+            if extras.setdefault(extra.code, extra) != extra:
+                raise ValueError(f"{extra.code} is listed twice, differently")
+        except ValueError as error:
+            raise TableError(path, str(error), row.number) from None
+    if not extras:
+        raise TableError(path, "it lists no codes")
+    added, labels = list(extras.values()), knowledge.labels
+    vocabulary = _with_words(knowledge.vocabulary, [w for extra in added for w in extra.words])
+    return Knowledge(
+        LabelSpace(
+            [*labels.codes, *extras],
+            [*labels.titles, *(extra.title for extra in added)],
+            [*labels.parents, *([extra.parent] for extra in added)],
+            [*labels.billable, *[True] * len(added)],
+            [*labels.counts, *[0] * len(added)],
+        ),
+        knowledge.tables,
+        vocabulary,
+        _with_phrases(knowledge.lexicon, added, len(labels), vocabulary),
+        _with_facts(knowledge.facts, added, labels),
+        _stacked(knowledge.titles, title_terms([extra.title for extra in added], vocabulary)),
+    )
+
+
+def _read_row(row: Row, knowledge: Knowledge) -> _ExtraCode:
+    for column in ("code", "parent"):
+        if not isinstance(row.cells[column], str):
+            raise ValueError(
+                f"the {column} is a number and may have lost zeros: format the column as text"
+            )
+    code, parent = (row.text(column).strip().upper() for column in ("code", "parent"))
+    title = " ".join(row.text("title").split())
+    words = knowledge.reader.notes.phrase_words(title)
+    terms = knowledge.vocabulary.encode(words)
+    if not code or not ((terms == UNKNOWN) | (knowledge.lexicon.term_weights[terms] > 0)).any():
+        raise ValueError("it needs a code, and a title that names something")
+    if code in knowledge.labels.index:
+        raise ValueError(f"{code} is already a code")
+    if parent not in knowledge.labels.index:
+        raise ValueError(
+            f"the parent '{parent}' is not an ICD-9-CM code or heading. Write its dot and zeros"
+        )
+    if kind_of(code) != kind_of(parent):
+        raise ValueError(
+            f"{code} and its parent differ in kind. Only procedures have two digits before the dot"
+        )
+    return _ExtraCode(code, title, words, knowledge.labels.index[parent])
+
+
+def _with_words(vocabulary: Vocabulary, words: list[str]) -> Vocabulary:
+    new = dict.fromkeys(
+        w for w, t in zip(words, vocabulary.encode(words), strict=True) if t == UNKNOWN
+    )
+    terms = {word: term for term, word in enumerate(new, len(vocabulary))}
+    return replace(vocabulary, terms=vocabulary.terms | terms)
+
+
+def _with_phrases(
+    lexicon: Lexicon, added: list[_ExtraCode], first_label: int, vocabulary: Vocabulary
+) -> Lexicon:
+    weights = lexicon.term_weights
+    weights = np.pad(weights, (0, len(vocabulary) - len(weights)), constant_values=weights.max())
+    terms = np.full((len(added), LONGEST_PHRASE), PADDING)
+    for row, extra in zip(terms, added, strict=True):
+        used = np.unique(vocabulary.encode(extra.words))
+        rarest = used[np.argsort(-weights[used])][: min(np.count_nonzero(weights[used]), len(row))]
+        row[: len(rarest)] = rarest
+    rows: dict[str, Ints | int] = {
+        "label": first_label + np.arange(len(added)),
+        "partner": NO_LABEL,
+        # A site words its title as its clinicians write.
+        "sources": 1 << Source.TITLE | 1 << Source.CLINICIAN,
+        "own_flags": 0,
+        "namesakes": 1,
+        "better_namesakes": 0,
+    }
+    columns = {
+        name: _extended(getattr(lexicon, name), np.broadcast_to(rows[name], len(added)))
+        for name in rows
+    }
+    return Lexicon(terms=_extended(lexicon.terms, terms), term_weights=weights, **columns)
+
+
+def _with_facts(facts: LabelFacts, added: list[_ExtraCode], labels: LabelSpace) -> LabelFacts:
+    """Each new code is taken to be like the least used code under its parent."""
+    alike = [
+        min(labels.billable_under(extra.parent), key=labels.counts.__getitem__) for extra in added
+    ]
+    columns = {
+        name: _extended(column, column[alike])
+        for name, column in vars(facts).items()
+        if name not in PAIRS
+    }
+    columns["ranked"][len(labels) :] = True
+    columns["log_uses"][len(labels) :] = 0
+    columns["parent"][len(labels) :] = [extra.parent for extra in added]
+    return replace(facts, **columns)
+
+
+def _extended(column: Array, rows: Array) -> Array:
+    return np.concatenate([column, rows.astype(column.dtype)])
+
+
+def _stacked(upper: Ints, lower: Ints) -> Ints:
+    width = max(upper.shape[1], lower.shape[1])
+    return np.vstack(
+        [np.pad(part, ((0, 0), (0, width - part.shape[1]))) for part in (upper, lower)]
+    )

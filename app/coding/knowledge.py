@@ -1,0 +1,43 @@
+"""The parts of a coding bundle that are compiled from tables, not learned."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from app.arrays import Ints
+from app.codes.edits import Edits
+from app.codes.labels import LabelSpace
+from app.codes.tables import CodeTables
+from app.coding.label_facts import LabelFacts
+from app.coding.lexicon import Lexicon
+from app.coding.reading import Reader
+from app.coding.vocabulary import Vocabulary
+from app.runtime.bundle import Bundle
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    labels: LabelSpace
+    tables: CodeTables
+    vocabulary: Vocabulary
+    lexicon: Lexicon
+    facts: LabelFacts
+    titles: Ints  # (labels, words): the terms of each title.
+
+    @classmethod
+    def load(cls, bundle: Bundle) -> "Knowledge":
+        return cls(
+            LabelSpace(**bundle.table("labels")),
+            CodeTables(**bundle.table("code_tables")),
+            Vocabulary(**bundle.table("vocabulary")),
+            Lexicon(**bundle.arrays("lexicon")),
+            LabelFacts(**bundle.arrays("label_facts")),
+            bundle.arrays("titles")["terms"],
+        )
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(self.vocabulary, self.lexicon)
+
+    @cached_property
+    def edits(self) -> Edits:
+        return Edits(self.tables.edits, self.labels)

@@ -1,0 +1,80 @@
+"""What coding a note returns, over HTTP and on the command line."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from app.codes.icd9 import Kind
+from app.codes.labels import Group
+from app.coding.candidates import REASONS
+from app.coding.encounter import Setting, Sex
+from app.coding.sequence import Sequence
+from app.replies import ModelIdentity, open_list
+from app.text.assertion import ASSERTIONS
+from app.text.sections import SECTIONS
+
+Probability = Annotated[float, Field(ge=0, le=1)]
+
+
+class Evidence(BaseModel):
+    """`text[start:end]` of the submitted text, counted in Unicode code points."""
+
+    start: int
+    end: int
+    text: str
+    section: Annotated[str, open_list(SECTIONS)]
+    assertion: Annotated[str, open_list(["present", *ASSERTIONS])]
+
+
+class SuggestedCode(BaseModel):
+    code: str
+    kind: Kind
+    title: str
+    group: Group
+    score: Probability = Field(description="The estimated chance that a coder assigns the code.")
+    recommended: bool = Field(description="In the set to accept if nobody looked further.")
+    rule: str | None = Field(description="The coding rule that produced or overruled the code.")
+    evidence: list[Evidence]
+
+
+class SetAsideCode(BaseModel):
+    code: str
+    kind: Kind
+    title: str
+    reason: Annotated[str, open_list(REASONS)]
+    evidence: list[Evidence]
+
+
+class NoteWarning(BaseModel):
+    code: Annotated[str, open_list(["nothing_recommended"])]
+    message: str
+
+
+class Patient(BaseModel, extra="forbid", strict=True):
+    age: float | None = Field(
+        default=None, ge=0, lt=125, allow_inf_nan=False, description="In years."
+    )
+    sex: Sex = "unknown"
+
+
+class CodedNote(BaseModel):
+    id: str | None
+    frequent: list[SuggestedCode]
+    few_zero_shot: list[SuggestedCode]
+    few_zero_shot_probability: Probability = Field(
+        description="The chance that the note needs any code from `few_zero_shot`."
+    )
+    sequence: Sequence = Field(description="The recommended codes in claim order.")
+    set_aside: list[SetAsideCode] = Field(description="Mentioned, and deliberately not suggested.")
+    warnings: list[NoteWarning]
+    setting: Setting
+    patient: Patient
+    model: ModelIdentity
+
+    def without_evidence(self) -> "CodedNote":
+        """A copy that holds none of the note's text."""
+        bare = {
+            name: [code.model_copy(update={"evidence": []}) for code in getattr(self, name)]
+            for name in ("frequent", "few_zero_shot", "set_aside")
+        }
+        return self.model_copy(update=bare)

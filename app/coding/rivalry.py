@@ -1,0 +1,109 @@
+"""How a note's candidates bear on one another, for the ranker's second pass."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.arrays import Bools, Floats, Ints
+from app.coding.candidates import NO_MATCH, Candidates
+from app.coding.label_facts import DIAGNOSIS, PAIR_BASE, LabelFacts
+from app.coding.matching import ABSENT
+
+# Only the likeliest candidates can take anything from another.
+_RIVALS = 32
+_LEAST_MERIT = 0.4
+
+
+@dataclass(frozen=True)
+class Footprints:
+    """Where in the note each candidate stands."""
+
+    labels: Ints
+    words: Ints  # (candidates, LONGEST_PHRASE): its best match, or the network's peak.
+    owners: Ints  # With `positions`: every word of every fair match.
+    positions: Ints
+    weights: Floats  # Of each one's best match.
+    partners: Ints
+
+
+def footprints(candidates: Candidates, peaks: Ints, partners: Ints) -> Footprints:
+    found, matched = candidates.mentions, candidates.best != NO_MATCH
+    words = np.full((len(peaks), found.positions.shape[1]), ABSENT)
+    words[:, 0] = peaks
+    words[matched] = found.positions[candidates.best[matched]]
+    row, column = np.nonzero((found.positions != ABSENT) & (found.merit >= _LEAST_MERIT)[:, None])
+    return Footprints(
+        candidates.labels,
+        words,
+        candidates.owner[row],
+        found.positions[row, column],
+        np.append(found.weight * found.fit, 0)[candidates.best],
+        np.append(partners[found.phrase], -1)[candidates.best],
+    )
+
+
+def related(pairs: Ints, first: Ints, second: Ints) -> Bools:
+    """(first, second): whether each pair is among the sorted keys `pairs`."""
+    keys = first[:, None].astype(np.int64) * PAIR_BASE + second
+    if not len(pairs):
+        return np.zeros(keys.shape, dtype=bool)
+    return np.asarray(pairs.take(pairs.searchsorted(keys), mode="clip") == keys)
+
+
+def rivalry_features(prints: Footprints, logits: Floats, facts: LabelFacts) -> Floats:
+    order = np.argsort(-logits, kind="stable")
+    rivals, labels = order[:_RIVALS], prints.labels
+    theirs = labels[rivals]
+    chance = 1 / (1 + np.exp(-logits))
+    rival_chance = np.where(labels[:, None] != theirs, chance[rivals], 0)  # (candidates, rivals)
+
+    # The extra last row, which ABSENT picks, stays empty.
+    rows = max(prints.words.max(initial=0), prints.positions.max(initial=0)) + 2
+    covered = np.zeros((rows, len(labels)), dtype=bool)
+    covered[prints.positions, prints.owners] = True
+    overlap = (
+        covered[:, rivals][prints.words].sum(axis=1) / (prints.words != ABSENT).sum(axis=1)[:, None]
+    )
+
+    def same(values: Ints) -> Bools:
+        return np.equal(values[labels][:, None], values[theirs])
+
+    def listed(pairs: Ints) -> Bools:
+        return related(pairs, labels, theirs)
+
+    partners = prints.partners[:, None] == theirs
+    together = listed(facts.coded_with)
+    competing = overlap * same(facts.role) * ~partners
+    stronger = prints.weights[rivals] > prints.weights[:, None]
+    is_disease = (facts.role[theirs] == DIAGNOSIS) & ~facts.symptom[theirs]
+    company = facts.company[labels] @ facts.company[theirs].T
+    bearings = [
+        competing,
+        competing > 0.99,
+        competing * stronger,
+        competing * same(facts.category),
+        overlap * ~same(facts.role),
+        same(facts.category),
+        same(facts.parent),
+        same(facts.role),
+        partners,
+        together,
+        together * overlap,
+        listed(facts.excluded_by),
+        listed(facts.explained_by),
+        facts.symptom[labels][:, None] & is_disease,
+    ]
+    strongest = [(bearing * rival_chance).max(axis=1, initial=0) for bearing in bearings]
+    kept_company = company * rival_chance * (competing == 0)
+    return np.column_stack(
+        [
+            logits.clip(-10, 10) / 4,
+            chance,
+            *strongest,
+            chance / (chance + (rival_chance * competing).sum(axis=1) + 0.02),
+            kept_company.max(axis=1, initial=0),
+            kept_company.sum(axis=1) / (1 + rival_chance.sum(axis=1)),
+            np.log1p(np.argsort(order)),
+            np.log1p(rival_chance.sum(axis=1)),
+        ]
+    ).astype(np.float32)

@@ -1,0 +1,42 @@
+"""Codes that come in pairs: etiology with manifestation, and infection with organism."""
+
+from app.codes.icd9 import CodeSet
+from app.coding.rules.tables import read_table, tabular_note
+from app.coding.sheet import Sheet
+
+ORGANISMS: dict[str, list[str]] = read_table("organisms")
+_TAKES_ORGANISM = CodeSet("590 595 597 599.0 601 604 614-616 680-686 711.0 730 790.7 996.6 998.5")
+_UNNAMED_PNEUMONIA = {"486"}
+
+
+def etiology_and_manifestation(sheet: Sheet) -> None:
+    manifestations = sheet.tables.edits.get("principal_manifestation", [])
+    for half in sheet.accepted():
+        if half.partner and half.mentions[0].merit > 0.8:
+            rule = "An underlying disease and its manifestation are coded together."
+            sheet.add(half.partner, half.score, half.mentions, rule)
+    for alone in sheet.accepted(manifestations):
+        causes = tabular_note(sheet.tables.code_first, alone.code)
+        if sheet.accepted(causes) or alone.partner:
+            continue
+        if named := [cause for cause in sheet.listed(causes) if cause.mentions[0].merit > 0.7]:
+            rule = f"{alone.code} needs its underlying disease coded first."
+            sheet.add(named[0].code, alone.score, named[0].mentions, rule)
+        elif len(sheet.accepted()) == 1:
+            sheet.overrule(alone, "A manifestation code never stands alone.")
+
+
+def infecting_organism(sheet: Sheet) -> None:
+    for infection in sheet.accepted(_TAKES_ORGANISM):
+        for words, (organism, _, _) in ORGANISMS.items():
+            if mention := sheet.find(words, infection):
+                rule = f"{infection.code} takes a second code for its organism."
+                sheet.add(organism, infection.score * 0.9, [mention], rule)
+                break
+    for pneumonia in sheet.accepted(_UNNAMED_PNEUMONIA):
+        for words, (_, _, code) in ORGANISMS.items():
+            if sheet.find(
+                rf"pneumonia (?:due|secondary) to (?:{words})|(?:{words}) pneumonia", pneumonia
+            ):
+                sheet.recode(pneumonia, code, "Pneumonia is coded by its organism.")
+                break

@@ -1,0 +1,86 @@
+"""Fills a worksheet from a note's ranked candidates."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.arrays import Bools, Floats
+from app.codes.labels import LabelSpace
+from app.coding.analysis import Analysis
+from app.coding.candidates import PLAIN_MERIT, REASONS
+from app.coding.knowledge import Knowledge
+from app.coding.lexicon import NO_LABEL
+from app.coding.matching import ABSENT, Matches
+from app.coding.sheet import Mention, SetAside, Sheet, Suggestion
+
+# A mention this much weaker than a code's best is not evidence for it.
+_WEAKEST_SHARE = 0.75
+_MOST_MENTIONS = 8
+
+
+@dataclass(frozen=True)
+class _Marked:
+    labels: LabelSpace
+    marks: Bools
+
+    def __contains__(self, code: object) -> bool:
+        return bool(self.marks[self.labels.index[str(code)]])
+
+
+def fill_sheet(analysis: Analysis, chances: Floats, knowledge: Knowledge) -> Sheet:
+    candidates, labels = analysis.candidates, knowledge.labels
+    mentions: list[list[Mention]] = [[] for _ in candidates.labels]
+    found = candidates.mentions
+    kept = found.merit >= _WEAKEST_SHARE * found.merit[candidates.best[candidates.owner]]
+    for owner, mention in zip(
+        candidates.owner[kept].tolist(), _mentions(found.take(kept)), strict=True
+    ):
+        if len(mentions[owner]) < _MOST_MENTIONS:
+            mentions[owner].append(mention)
+    note = analysis.reading.note
+    suggestions = {
+        labels.codes[label]: Suggestion(
+            labels.codes[label],
+            chance,
+            matched or [Mention((peak,), int(note.flags[peak]), merit=0)],
+            partner=None if partner == NO_LABEL else labels.codes[partner],
+        )
+        for label, chance, matched, peak, partner in zip(
+            candidates.labels.tolist(),
+            chances.tolist(),
+            mentions,
+            analysis.scores.peaks.tolist(),
+            analysis.footprints.partners.tolist(),
+            strict=True,
+        )
+    }
+    forbidden = _Marked(labels, candidates.forbidden)
+    sheet = Sheet(note, analysis.encounter, labels, knowledge.tables, forbidden, suggestions)
+    _note_dropped(sheet, analysis, knowledge)
+    return sheet
+
+
+def _note_dropped(sheet: Sheet, analysis: Analysis, knowledge: Knowledge) -> None:
+    """Each plain mention that can't be coded is reported under the one code that fits it best."""
+    dropped = analysis.candidates.dropped
+    plain = (dropped.merit >= PLAIN_MERIT) & (dropped.coverage > 0.999) & (dropped.best_claim > 0.8)
+    worth = dropped.merit + 0.02 * knowledge.facts.log_uses[dropped.label]
+    rows = np.flatnonzero(plain)[np.argsort(-worth[plain], kind="stable")]
+    taken: set[int] = set()
+    for row, mention in zip(rows.tolist(), _mentions(dropped.take(rows)), strict=True):
+        code = sheet.labels.codes[dropped.label[row]]
+        if taken.isdisjoint(mention.words) and code not in sheet.suggestions:
+            reason = REASONS[analysis.candidates.reasons[row]]
+            entry = sheet.set_aside.setdefault(code, SetAside(reason, []))
+            if entry.reason == reason:
+                entry.mentions.append(mention)
+        taken.update(mention.words)
+
+
+def _mentions(matches: Matches) -> Iterator[Mention]:
+    columns = (matches.positions, matches.flags, matches.merit, matches.weight * matches.fit)
+    for positions, flags, merit, weight in zip(
+        *(column.tolist() for column in columns), strict=True
+    ):
+        yield Mention(tuple(sorted({*positions} - {ABSENT})), flags, merit, weight)

@@ -1,0 +1,153 @@
+"""Compiles what the tabular list, the edits and the discharge survey say of each label."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+from sklearn.utils.extmath import randomized_svd
+
+from app.arrays import Floats, Ints
+from app.codes.digits import stand_in
+from app.codes.icd9 import EXTERNAL_CAUSES, SYMPTOMS, CodeSet, category, dotted, kind_of
+from app.codes.labels import LabelSpace
+from app.codes.tables import CodeTables
+from app.coding.label_facts import (
+    AGE_BANDS,
+    DIAGNOSIS,
+    EXTERNAL_CAUSE,
+    PAIR_BASE,
+    PROCEDURE,
+    LabelFacts,
+)
+from app.coding.rules.tables import EXPLAINED_SYMPTOMS
+from training.coding.drugs import drug_rows
+from training.coding.open_data import OpenData
+from training.sources.nhds import Discharge
+
+_KINDS_OF_CODE = """001-139, 140-209, 210-239, 240-289, 290-319, 320-389, 390-459, 460-519, 520-579,
+580-629, 630-679, 680-709, 710-739, 740-759, 760-779, 780-789, 790-799, 800-959, 960-995, 996-999,
+V10-V15, V16-V19, V42-V46, V58.6, V01-V91, E000-E999, 00-86, 87-99"""
+_TITLE_MARKS = ("unspecified", r"^other|\bother specified|not elsewhere", r"\bwith\b", "without")
+_COMPANY_WIDTH = 24
+# A note that names more codes than this ("use additional code for any neoplasm") says little.
+_WIDEST_NOTE = 120
+
+
+def compile_tables(data: OpenData) -> CodeTables:
+    def notes(name: str) -> dict[str, str]:
+        cited = {code: getattr(entry, name) for code, entry in data.tabular.items()}
+        return {code: " ".join(dict.fromkeys(codes)) for code, codes in cited.items() if codes}
+
+    return CodeTables(
+        edits=data.edits,
+        drugs={name: list(row) for name, row in drug_rows(data).items() if name.isalpha()},
+        excludes=notes("excludes"),
+        code_first=notes("code_first"),
+        use_additional=notes("use_additional"),
+        icd10cm={
+            dotted(code, "diagnosis"): (
+                mapping.approximate,
+                [[f"{c[:3]}.{c[3:]}".rstrip(".") for c in codes] for codes in mapping.alternatives],
+            )
+            for code, mapping in data.to_icd10.items()
+        },
+    )
+
+
+def compile_facts(
+    labels: LabelSpace, tables: CodeTables, discharges: list[Discharge]
+) -> LabelFacts:
+    codes = labels.codes
+    ranked_as = {
+        codes[leaf]: labels.index[stand_in(labels, codes[leaf])] for leaf in labels.billable_labels
+    }
+    ranked = np.isin(np.arange(len(labels)), list(ranked_as.values()))
+    coded = [[ranked_as[code] for code in d.codes if code in ranked_as] for d in discharges]
+    rows = np.repeat(np.arange(len(coded)), [len(found) for found in coded])
+    usage = sparse.csr_array(
+        (np.ones(len(rows)), (rows, np.concatenate(coded))), shape=(len(coded), len(labels))
+    )
+    uses = usage.sum(axis=0)
+    leads = np.bincount([found[0] for found in coded if found], minlength=len(labels))
+    categories = np.unique([category(code) for code in codes], return_inverse=True)[1]
+    symptom = np.array([code in SYMPTOMS for code in codes])
+    traits: list[ArrayLike] = [
+        *([code in kind for code in codes] for kind in map(CodeSet, _KINDS_OF_CODE.split(","))),
+        *([bool(re.search(mark, t, re.I)) for t in labels.titles] for mark in _TITLE_MARKS),
+        symptom,
+        np.isin(codes, tables.edits.get("principal_manifestation", [])),
+        uses == 0,
+        (uses + 0.5) / (np.bincount(categories, uses)[categories] + 2),
+    ]
+    pairs = _Pairs(labels, [labels.codes[label] for label in np.flatnonzero(ranked)])
+    together = [*pairs.cited(tables.code_first), *pairs.cited(tables.use_additional)]
+    return LabelFacts(
+        ranked=ranked,
+        log_uses=np.log1p(uses).astype(np.float32),
+        principal_share=((leads + 0.3) / (uses + 2)).astype(np.float32),
+        age_fit=_age_fit(usage, [discharge.age for discharge in discharges], categories),
+        company=_company(usage),
+        category=categories.astype(np.int32),
+        parent=np.array([above[0] if above else -1 for above in labels.parents], np.int32),
+        role=np.array([_role(code) for code in codes], np.int8),
+        symptom=symptom,
+        traits=np.column_stack(traits).astype(np.float16),
+        excluded_by=pairs.keys(pairs.cited(tables.excludes)),
+        coded_with=pairs.keys([*together, *(pair[::-1] for pair in together)]),
+        explained_by=pairs.keys(
+            (sign, cause)
+            for signs, causes in EXPLAINED_SYMPTOMS
+            for sign in pairs.members(signs)
+            for cause in pairs.members(causes)
+        ),
+    )
+
+
+def _role(code: str) -> int:
+    if kind_of(code) == "procedure":
+        return PROCEDURE
+    return EXTERNAL_CAUSE if code in EXTERNAL_CAUSES else DIAGNOSIS
+
+
+def _age_fit(usage: sparse.csr_array, ages: list[float], categories: Ints) -> Floats:
+    bands = np.eye(len(AGE_BANDS))[np.searchsorted(AGE_BANDS, ages, "right") - 1]
+    everyone, by_label = bands.mean(axis=0), usage.T @ bands
+    by_category = np.zeros((categories.max() + 1, len(AGE_BANDS)))
+    np.add.at(by_category, categories, by_label)
+    # A seldom-used code leans on its category, and that on everyone.
+    shares = everyone
+    for counts in (by_category[categories], by_label):
+        shares = (counts + 10 * shares) / (counts.sum(axis=1, keepdims=True) + 10)
+    return np.asarray(np.log(shares / everyone).clip(-4, 3), dtype=np.float16)
+
+
+def _company(usage: sparse.csr_array) -> Floats:
+    """A low-rank form of the codes' positive pointwise mutual information."""
+    uses, both = usage.sum(axis=0), (usage.T @ usage).tocoo()
+    expected = uses[both.row] * uses[both.col] / usage.shape[0]
+    both.data = np.log(both.data / (expected + 1)).clip(min=0) * (both.row != both.col)
+    left, strengths, _ = randomized_svd(both.tocsr(), _COMPANY_WIDTH, random_state=0)
+    # Rounded, so that the bundle compresses.
+    return np.asarray((left * np.sqrt(strengths) * 32).round() / 32, dtype=np.float32)
+
+
+class _Pairs:
+    def __init__(self, labels: LabelSpace, ranked: list[str]) -> None:
+        self._labels = labels
+        self._ranked = sorted(ranked)
+        self.members = cache(self._members)
+
+    def cited(self, notes: Mapping[str, str]) -> Iterator[tuple[int, int]]:
+        for code, ranges in notes.items():
+            if len(others := self._members(CodeSet(ranges))) <= _WIDEST_NOTE:
+                yield from ((own, o) for own in self._members(CodeSet(code)) for o in others)
+
+    def keys(self, pairs: Iterable[tuple[int, int]]) -> Ints:
+        keys = [first * PAIR_BASE + second for first, second in pairs]
+        return np.unique(np.array(keys, dtype=np.int64))
+
+    def _members(self, codes: CodeSet) -> list[int]:
+        return [self._labels.index[code] for code in codes.among(self._ranked)]

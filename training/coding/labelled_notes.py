@@ -1,0 +1,50 @@
+"""The model-labelled notes, each in one of three fixed parts."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from app.codes.digits import stand_in
+from app.codes.labels import LabelSpace
+from app.coding.encounter import Setting
+
+DATA = Path(__file__).parents[1] / "data"
+
+Part = Literal["held_out", "network", "ranker"]
+# A fifth is held out, and the ranker never sees the notes that the network learned from.
+_PARTS: tuple[Part, ...] = ("held_out", "network", "ranker", "ranker", "ranker")
+
+
+@dataclass(frozen=True)
+class LabelledNote:
+    text: str
+    setting: Setting
+    codes: list[str]
+    kind: str
+
+    @property
+    def part(self) -> Part:
+        return _PARTS[int(_sha256(self.text), 16) % len(_PARTS)]
+
+    def right_labels(self, labels: LabelSpace) -> list[int]:
+        """Its codes as they are ranked, before any rule has picked a fifth digit."""
+        return [labels.index[stand_in(labels, c)] for c in self.codes if labels.is_billable(c)]
+
+
+def read_labelled_notes(mtsamples: list[str]) -> list[LabelledNote]:
+    """The repository holds the transcriptions' codes under their hashes, and not their text."""
+    texts = {_sha256(text): text for text in mtsamples}
+    notes = []
+    for path in sorted([*DATA.glob("labelled_notes/*.jsonl"), *DATA.glob("written_notes/*.jsonl")]):
+        for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+            if text := row.get("text") or texts.get(row["sha256"]):
+                notes.append(
+                    LabelledNote(text, row["setting"], row["codes"], path.stem.split("_")[0])
+                )
+    return notes
+
+
+def _sha256(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()

@@ -1,0 +1,75 @@
+"""How well ranked codes agree with a note's right codes."""
+
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.metrics import roc_auc_score
+
+from app.codes.icd9 import kind_of
+from app.coding.coder import chance_of_any
+from app.coding.sheet import RECOMMENDED_FROM, Sheet
+
+_TOP = 10
+_BINS = 10
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One note. Each of `right` is the codes that would each do for one thing to be coded."""
+
+    ranked: list[tuple[str, float]]  # Best first.
+    right: list[set[str]]
+    rare_chance: float = 0
+    needs_rare: bool = False
+
+    def found(self, codes: Sequence[tuple[str, float]]) -> int:
+        named = {code for code, _ in codes}
+        return sum(not named.isdisjoint(choices) for choices in self.right)
+
+    def is_right(self, code: str) -> bool:
+        return any(code in choices for choices in self.right)
+
+
+def measure(outcomes: Sequence[Outcome]) -> dict[str, float]:
+    coded = [outcome for outcome in outcomes if outcome.right]
+    wanted = sum(len(outcome.right) for outcome in outcomes)
+    agreed = offered = 0
+    for outcome in outcomes:
+        recommended = [pair for pair in outcome.ranked if pair[1] >= RECOMMENDED_FROM]
+        offered += len(recommended)
+        agreed += min(outcome.found(recommended), sum(outcome.is_right(c) for c, _ in recommended))
+    scores, right = np.array([(s, o.is_right(c)) for o in outcomes for c, s in o.ranked[:_TOP]]).T
+    bins = (scores * _BINS).astype(int).clip(0, _BINS - 1)
+    figures = {
+        "recall_at_10": np.mean([o.found(o.ranked[:_TOP]) / len(o.right) for o in coded]),
+        "micro_f1": 2 * agreed / (offered + wanted),
+        "precision": agreed / max(offered, 1),
+        "recall": agreed / wanted,
+        "calibration_error": np.abs(np.bincount(bins, scores - right)).sum() / len(scores),
+        "listed": sum(outcome.found(outcome.ranked) for outcome in outcomes) / wanted,
+    }
+    if len({outcome.needs_rare for outcome in outcomes}) == 2:
+        figures["few_zero_shot_auc"] = roc_auc_score(
+            [outcome.needs_rare for outcome in outcomes],
+            [outcome.rare_chance for outcome in outcomes],
+        )
+    return {"notes": len(outcomes)} | {name: round(float(x), 3) for name, x in figures.items()}
+
+
+def outcome_of(
+    sheet: Sheet, right: list[set[str]], kinds: Container[str] = ("diagnosis", "procedure")
+) -> Outcome:
+    def is_rare(code: str) -> bool:
+        return (
+            code in sheet.labels.index
+            and sheet.labels.group(sheet.labels.index[code]) != "frequent"
+        )
+
+    ranked = sheet.listed(sheet.suggestions)
+    return Outcome(
+        [(s.code, s.score) for s in ranked if kind_of(s.code) in kinds],
+        right,
+        rare_chance=chance_of_any(s for s in ranked if is_rare(s.code)),
+        needs_rare=any(all(map(is_rare, choices)) for choices in right),
+    )
