@@ -1,0 +1,1 @@
+"""A thought record in; its thinking errors and any self-harm wording out."""

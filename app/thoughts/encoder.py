@@ -1,0 +1,44 @@
+"""Sentence vectors from the bundle's small transformer."""
+
+import json
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from app.arrays import Floats
+from app.runtime.bundle import Bundle
+from app.runtime.graphs import OnnxGraph
+
+MAX_PIECES = 128
+
+_APOSTROPHES = re.compile("[‘’ʼ`´]")
+_SURROGATES = re.compile("[\ud800-\udfff]")
+
+
+def word_pieces(tokenizer: Tokenizer, text: str) -> list[list[int]]:
+    """Piece ids between the start and end marks: one window, unless the text is too long."""
+    plain = _APOSTROPHES.sub("'", _SURROGATES.sub(" ", text))
+    first, *body, last = tokenizer.encode(plain).ids
+    room = MAX_PIECES - 2
+    return [[first, *body[at : at + room], last] for at in range(0, max(len(body), 1), room)]
+
+
+class SentenceEncoder:
+    """Always runs as ONNX: a TorchScript copy would double the size of the bundle."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self._tokenizer = Tokenizer.from_str(json.dumps(bundle.table("tokenizer")))
+        self._graph = OnnxGraph(bundle.path("encoder.onnx"))
+
+    def __call__(self, texts: Sequence[str]) -> Floats:
+        """(texts, width), each of unit length. `texts` must not be empty."""
+        return np.stack([self._encode(text) for text in texts])
+
+    def _encode(self, text: str) -> Floats:
+        # Never in batches: int8 rounds a whole batch on one scale, so a text's vector would
+        # depend on its neighbours.
+        windows = word_pieces(self._tokenizer, text)
+        total = np.sum([self._graph(np.array([ids], np.int64))[0][0] for ids in windows], axis=0)
+        return np.asarray(total / np.linalg.norm(total))
