@@ -1,0 +1,1 @@
+"""Trains the thought model: sparse codes, n-grams and sentence vectors into SVMs."""

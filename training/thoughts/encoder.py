@@ -1,0 +1,158 @@
+"""Fine-tunes a small sentence encoder on thinking errors and self-harm wording, and exports it."""
+
+import json
+import os
+import random
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor, nn
+from transformers import AutoModel, AutoTokenizer
+
+from app.errors import UserError
+from app.runtime.bundle import BundleWriter
+from app.thoughts.encoder import MAX_PIECES, word_pieces
+from app.thoughts.taxonomy import ERRORS
+from training.export import export_graph
+from training.thoughts.examples import UNDISTORTED
+from training.thoughts.shrink import shrink
+
+_CLASSES = (*ERRORS, UNDISTORTED)
+_BATCH = 32
+_LEARNING_RATE = 1.5e-4
+_HEAD_LEARNING_RATE = 3e-3
+# Unit vectors alone would give logits too flat to learn from.
+_LOGIT_SCALE = 10
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """One text to learn from. None means that the answer is not known."""
+
+    text: str
+    errors: tuple[str, ...] | None
+    self_harm: bool | None
+
+
+class MeanPooled(nn.Module):
+    def __init__(self, transformer: nn.Module) -> None:
+        super().__init__()
+        self.transformer = transformer
+
+    def forward(self, ids: Tensor, mask: Tensor | None = None) -> Tensor:
+        """(texts, pieces) twice -> (texts, width), of unit length"""
+        states = self.transformer(input_ids=ids, attention_mask=mask).last_hidden_state
+        if mask is not None:
+            states = states * mask.unsqueeze(2)
+        return nn.functional.normalize(states.float().sum(dim=1), dim=1)
+
+
+def load_pretrained(name: str, texts: Iterable[str]) -> tuple[MeanPooled, Tokenizer]:
+    """Any BERT. `texts` decide which of its word pieces are kept."""
+    try:
+        transformer = AutoModel.from_pretrained(name, attn_implementation="eager")
+        tokenizer = AutoTokenizer.from_pretrained(name).backend_tokenizer
+    except (OSError, ValueError):
+        raise UserError(
+            f"Cannot load the encoder {name}. Allow its download, or give --encoder a folder."
+        ) from None
+    if transformer.config.model_type != "bert":
+        raise UserError(f"The encoder {name} is not a BERT model.")
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return MeanPooled(transformer), shrink(transformer, tokenizer, texts)
+
+
+def fine_tune(
+    encoder: MeanPooled,
+    tokenizer: Tokenizer,
+    epochs: Sequence[Sequence[Lesson]],
+    report: Callable[[str], None],
+) -> None:
+    """The heads used here are thrown away: the SVMs take their place."""
+    torch.manual_seed(0)
+    width = encoder(*pad([[0]])).shape[1]
+    head = nn.Linear(width, len(_CLASSES) + 1)
+    # Words that training never sees stay comparable with those that it does.
+    tuned = [p for name, p in encoder.named_parameters() if "embeddings" not in name]
+    encoder.requires_grad_(False)
+    groups = [p.requires_grad_() for p in tuned], list(head.parameters())
+    optimiser = torch.optim.AdamW([{"params": group} for group in groups], fused=True)
+    batched = [_batches(lessons, tokenizer, seed) for seed, lessons in enumerate(epochs)]
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser,
+        [_LEARNING_RATE, _HEAD_LEARNING_RATE],
+        total_steps=sum(map(len, batched)),
+        pct_start=0.1,
+        anneal_strategy="linear",
+        cycle_momentum=False,
+    )
+    has_bfloat16 = torch.cpu._is_avx512_bf16_supported()  # Emulated, it is slower than float32.
+    encoder.train()
+    for epoch, batches in enumerate(batched, 1):
+        losses = []
+        for windows, lessons in batches:
+            with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16):
+                vectors = encoder(*pad(windows))
+            loss = _loss(head(vectors * _LOGIT_SCALE), lessons)
+            optimiser.zero_grad()
+            loss.backward()
+            nn.utils.clip_grad_norm_(tuned, 1.0)
+            optimiser.step()
+            schedule.step()
+            losses.append(loss.item())
+        report(f"Encoder epoch {epoch} of {len(batched)}: loss {np.mean(losses):.3f}")
+    encoder.eval()
+
+
+def write_encoder(encoder: MeanPooled, tokenizer: Tokenizer, writer: BundleWriter) -> None:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read once, at import.
+    from onnxruntime.quantization import quantize_dynamic
+
+    inputs = {"ids": (torch.ones(1, MAX_PIECES, dtype=torch.int64), {1: "pieces"})}
+    with tempfile.TemporaryDirectory() as folder:
+        exact = Path(folder) / "encoder.onnx"
+        export_graph(encoder, exact.with_suffix(""), inputs, ["vector"])
+        # Without reduce_range, the sums overflow on processors that lack VNNI.
+        quantize_dynamic(exact, writer.folder / "encoder.onnx", per_channel=True, reduce_range=True)
+    writer.table("tokenizer", json.loads(tokenizer.to_str()))
+
+
+def pad(windows: Sequence[Sequence[int]]) -> tuple[Tensor, Tensor]:
+    """Ids and their mask, both (windows, longest window)."""
+    ids = nn.utils.rnn.pad_sequence([torch.tensor(w) for w in windows], True, padding_value=-1)
+    return ids.clamp(min=0), (ids >= 0).long()
+
+
+def _batches(
+    lessons: Sequence[Lesson], tokenizer: Tokenizer, seed: int
+) -> list[tuple[list[list[int]], list[Lesson]]]:
+    """Batches of texts of about one length, in random order."""
+    chance = random.Random(seed)
+    pieces = [(word_pieces(tokenizer, lesson.text)[0], lesson) for lesson in lessons]
+    pieces.sort(key=lambda item: len(item[0]) * chance.uniform(0.85, 1.15))
+    runs = [pieces[first : first + _BATCH] for first in range(0, len(pieces), _BATCH)]
+    chance.shuffle(runs)
+    return [([ids for ids, _ in run], [lesson for _, lesson in run]) for run in runs]
+
+
+def _loss(logits: Tensor, lessons: Sequence[Lesson]) -> Tensor:
+    """`logits` is (texts, classes + 1). The last column is self-harm."""
+    shares = torch.zeros(len(lessons), len(_CLASSES))
+    for row, lesson in zip(shares, lessons, strict=True):
+        if lesson.errors is not None:
+            for rank, error in enumerate(lesson.errors or [UNDISTORTED]):
+                row[_CLASSES.index(error)] = 1 if rank else 1.5  # The first is the most prominent.
+    shares = nn.functional.normalize(shares, p=1, dim=1)
+    error_loss = nn.functional.cross_entropy(logits[:, :-1], shares)
+    harm_loss = nn.functional.binary_cross_entropy_with_logits(
+        logits[:, -1],
+        torch.tensor([float(bool(lesson.self_harm)) for lesson in lessons]),
+        weight=torch.tensor([float(lesson.self_harm is not None) for lesson in lessons]),
+    )
+    return error_loss + 2 * harm_loss

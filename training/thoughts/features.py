@@ -1,0 +1,62 @@
+"""The three kinds of feature that the SVMs read, side by side."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from sklearn.preprocessing import normalize
+
+from app.arrays import Floats
+from app.errors import UserError
+from app.thoughts.encoder import SentenceEncoder
+from app.thoughts.features import Vocabulary, ngrams, words
+from training.thoughts.poisson import PoissonCoder
+
+DICTIONARY_WORDS = 1000
+AUXILIARY_TEXTS = 12_000  # The paper has 6,345.
+
+# Each part has unit length, and is then scaled by this.
+PART_SCALES = {"sparse_codes": 0.5, "ngrams": 1.0, "sentence_vectors": 1.0}
+
+
+def commonest(documents: Iterable[Iterable[str]], most: int, min_texts: int = 2) -> Vocabulary:
+    texts_with = Counter(term for terms in documents for term in set(terms))
+    ranked = sorted(texts_with, key=lambda term: (-texts_with[term], term))
+    return Vocabulary([term for term in ranked[:most] if texts_with[term] >= min_texts])
+
+
+def auxiliary_counts(texts: Sequence[str], vocabulary: Vocabulary) -> Floats:
+    """(texts, words), for learning a dictionary."""
+    counts = vocabulary.count([words(text) for text in texts[:AUXILIARY_TEXTS]])
+    if not counts.any():
+        raise UserError("The auxiliary text shares no word with the thoughts.")
+    return counts
+
+
+@dataclass(frozen=True)
+class Featuriser:
+    words: Vocabulary
+    coder: PoissonCoder
+    ngrams: Vocabulary
+    encoder: SentenceEncoder
+
+    def __call__(self, texts: Sequence[str]) -> dict[str, sparse.csr_matrix]:
+        """Each part is (texts, its own width)."""
+        parts = {
+            "sparse_codes": self.coder.encode(self.words.count([words(text) for text in texts])),
+            "ngrams": self._ngram_flags(texts),
+            "sentence_vectors": self.encoder(texts),
+        }
+        return {
+            name: sparse.csr_matrix(normalize(part) * PART_SCALES[name], dtype=np.float64)
+            for name, part in parts.items()
+        }
+
+    def _ngram_flags(self, texts: Sequence[str]) -> sparse.csr_matrix:
+        columns = [sorted(self.ngrams.columns(ngrams(text))) for text in texts]
+        starts = np.cumsum([0, *map(len, columns)])
+        flags: Floats = np.ones(starts[-1])
+        shape = len(texts), len(self.ngrams.terms)
+        return sparse.csr_matrix((flags, np.concatenate(columns), starts), shape=shape)

@@ -1,0 +1,55 @@
+"""How good a table of scores is."""
+
+import numpy as np
+
+from app.arrays import Floats
+from app.thoughts.taxonomy import DISTORTED_COLUMN, ERROR_COLUMNS, by_category
+
+FLAGGED_SHARE = 0.95
+
+Measures = dict[str, float | None]
+
+
+def measure(scores: Floats, targets: Floats, threshold: float) -> Measures:
+    """Both tables are (thoughts, outputs). A top answer is right if it is any of the labels.
+
+    A figure is None where no thought bears on it.
+    """
+    distorted = targets[:, DISTORTED_COLUMN] == 1
+    flagged = scores[:, DISTORTED_COLUMN] >= threshold
+    categories = by_category(scores), by_category(np.nan_to_num(targets, nan=1))
+    top, gold = _top_answers(*categories)
+    top_error, gold_error = _top_answers(scores[:, ERROR_COLUMNS], targets[:, ERROR_COLUMNS])
+    seen = gold.any(axis=0)
+    f1 = 2 * (top * gold).sum(axis=0)[seen] / (top + gold).sum(axis=0)[seen]
+    return {
+        "thoughts": len(scores),
+        "category_accuracy": _mean((top * gold).sum(axis=1)),
+        "category_macro_f1": _mean(f1),
+        "error_accuracy": _mean((top_error * gold_error).sum(axis=1)),
+        "distorted_flagged": _mean(flagged[distorted]),
+        "undistorted_flagged": _mean(flagged[~distorted]),
+        "calibration_error": _calibration_error(*(table.ravel() for table in categories)),
+    }
+
+
+def distorted_threshold(scores: Floats, targets: Floats) -> float:
+    """The bar that FLAGGED_SHARE of the distorted thoughts reach."""
+    distorted = targets[:, DISTORTED_COLUMN] == 1
+    return float(np.quantile(scores[distorted, DISTORTED_COLUMN], 1 - FLAGGED_SHARE))
+
+
+def _top_answers(scores: Floats, targets: Floats) -> tuple[Floats, Floats]:
+    """One-hot answers and their targets, for the thoughts that have a label among these."""
+    labelled = (targets == 1).any(axis=1) & ~np.isnan(targets).any(axis=1)
+    return np.eye(scores.shape[1])[scores[labelled].argmax(axis=1)], targets[labelled]
+
+
+def _calibration_error(scores: Floats, truth: Floats) -> float:
+    """Expected calibration error over ten bins of equal width."""
+    excess = np.bincount((scores * 10).astype(int).clip(max=9), weights=scores - truth)
+    return round(float(np.abs(excess).sum() / len(scores)), 3)
+
+
+def _mean(values: Floats) -> float | None:
+    return round(float(values.mean()), 3) if len(values) else None

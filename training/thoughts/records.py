@@ -1,0 +1,98 @@
+"""Trains on a clinic's own labelled thoughts, starting from an existing bundle."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from app.errors import UserError
+from app.runtime.bundle import Bundle, Manifest, write_bundle
+from app.runtime.graphs import Runtime
+from app.thoughts.encoder import SentenceEncoder
+from app.thoughts.features import Vocabulary, ngrams, words
+from app.thoughts.scorer import ThoughtScorer
+from training.thoughts.card import write_card
+from training.thoughts.examples import Example, label_counts, targets, with_likeliest_errors
+from training.thoughts.features import Featuriser, commonest
+from training.thoughts.fit import NGRAMS, TrainingSet, fit_and_write
+from training.thoughts.measures import measure
+from training.thoughts.poisson import coder_from_arrays
+from training.thoughts.svm import FEWEST_TO_CALIBRATE, Calibration
+
+_FOLDS = 5
+_MOST_WEIGHT = 30
+_INHERITED_FILES = ("encoder.onnx", "tokenizer.json.gz", "screen.npz")
+
+
+def rare_label_warnings(records: Sequence[Example]) -> list[str]:
+    return [
+        f"'{label}' has {count} example(s), fewer than {FEWEST_TO_CALIBRATE}: its scores rest on "
+        "the model-written thoughts, and the figures say little about it."
+        for label, count in label_counts(records).items()
+        if count < FEWEST_TO_CALIBRATE
+    ]
+
+
+def train_on_records(
+    records: Sequence[Example],
+    written: Sequence[Example],
+    base: Bundle,
+    out: Path,
+    report: Callable[[str], None],
+) -> Manifest:
+    """The encoder, the dictionary and the screen stay those of `base`; the SVMs are new.
+
+    A clinic seldom has examples of every error, so the `written` thoughts are trained on too.
+    Only the clinic's records are scored and calibrated on.
+    """
+    if len(records) < _FOLDS:
+        raise UserError(f"Cross-validation needs {_FOLDS} different thoughts, not {len(records)}.")
+    own = {tuple(words(record.text)) for record in records}
+    written = [example for example in written if tuple(words(example.text)) not in own]
+    # Together, the records count for as much as the written thoughts.
+    weight = float(np.clip(len(written) / len(records), 1, _MOST_WEIGHT))
+    texts = [example.text for example in (*records, *written)]
+    stored = base.arrays("weights")
+    featuriser = Featuriser(
+        Vocabulary(base.table("words")),
+        coder_from_arrays(stored),
+        commonest(map(ngrams, texts), NGRAMS + 10 * len(records)),
+        SentenceEncoder(base),
+    )
+    report(f"Fitting SVMs to {len(records)} records and {len(written)} model-written thoughts")
+    own_texts = texts[: len(records)]
+    before = ThoughtScorer(base, Runtime.ONNX)(own_texts, featuriser.encoder(own_texts))
+    taught = [replace(e, weight=weight) for e in map(with_likeliest_errors, records, before)]
+    data = TrainingSet.of(taught, written, featuriser)
+    manifest = Manifest(
+        task="thoughts",
+        name="thoughts-site",
+        settings=base.manifest.settings | {"record_weight": round(weight, 2)},
+        training_data={
+            "records": len(records),
+            "record_labels": label_counts(records),
+            "model_written_thoughts": len(written),
+            "starting_model": f"{base.manifest.name} {base.manifest.version}",
+        },
+    )
+    with write_bundle(out, manifest) as writer:
+        for name in _INHERITED_FILES:
+            shutil.copyfile(base.path(name), writer.folder / name)
+        new_words = commonest(map(words, texts), most=len(texts) * 10).terms
+        writer.table("known_words", sorted({*base.table("known_words"), *new_words}))
+        fallback = Calibration(stored["slopes"], stored["offsets"])
+        scores = fit_and_write(data, featuriser, _FOLDS, fallback, writer)
+
+        truth = targets(records)
+        manifest.scores["measured"] = {
+            f"This model, {_FOLDS}-fold cross-validation": measure(
+                scores, truth, manifest.settings["distorted_threshold"]
+            ),
+            "The starting model": measure(
+                before, truth, base.manifest.settings["distorted_threshold"]
+            ),
+        }
+        write_card(writer)
+    return manifest
