@@ -2,13 +2,18 @@
 
 import re
 from bisect import bisect_left
-from typing import Literal
+from functools import cache
+from typing import Any, Literal
 
 Kind = Literal["diagnosis", "procedure"]
 
 _PROCEDURE = re.compile(r"\d\d(?:[.-]|$)")
 # V and E also open ICD-10 codes, but there the dot always follows the third character.
 _ICD10 = re.compile(r"[A-DF-UW-Z]\d[\dA-Z](?:\.?[\dA-Z]{1,4})?|E\d\d(?:\.[\dA-Z]{1,4})?")
+_HEADS: dict[Kind, list[str]] = {
+    "diagnosis": [f"{first}{rest:02}" for first in "0123456789EV" for rest in range(100)],
+    "procedure": [f"{number:02}." for number in range(100)],
+}
 
 
 def dotted(undotted: str, kind: Kind) -> str:
@@ -32,25 +37,33 @@ class CodeSet:
     """Codes named by prefixes and ranges of prefixes, such as "140-209.3 V10 36.1"."""
 
     def __init__(self, ranges: str) -> None:
-        bounds = [(part.partition("-")[0], part.rpartition("-")[2]) for part in ranges.split()]
-        self._bounds = [(low, high + "~", len(category(low))) for low, high in bounds]
+        # Rules ask thousands of times a note, so the bounds are filed by a code's first characters.
+        self._bounds: dict[str, list[tuple[str, str]]] = {}
+        for part in ranges.split():
+            low, high = part.partition("-")[0], part.rpartition("-")[2]
+            heads = _HEADS[kind_of(low)]
+            for head in heads[bisect_left(heads, low[:3]) : bisect_left(heads, high[:3] + "~")]:
+                self._bounds.setdefault(head, []).append((low, high + "~"))
 
-    def __contains__(self, code: object) -> bool:
-        assert isinstance(code, str)
-        for low, high, width in self._bounds:
-            if low <= code < high and len(category(code)) == width:
-                return True
-        return False
+    def __contains__(self, code: Any) -> bool:
+        bounds = self._bounds.get(code[:3])
+        return bounds is not None and any(low <= code < high for low, high in bounds)
 
     def among(self, sorted_codes: list[str]) -> list[str]:
         return [
             code
-            for low, high, width in self._bounds
+            for head in self._bounds
             for code in sorted_codes[
-                bisect_left(sorted_codes, low) : bisect_left(sorted_codes, high)
+                bisect_left(sorted_codes, head) : bisect_left(sorted_codes, head + "~")
             ]
-            if len(category(code)) == width
+            if code in self
         ]
+
+
+@cache
+def code_set(ranges: str) -> CodeSet:
+    """For a set that is named while a note is coded. The tables give only so many."""
+    return CodeSet(ranges)
 
 
 NEOPLASMS = CodeSet("140-239")

@@ -78,7 +78,7 @@ class Coder:
         sheet = worked_sheet(analysis, self.ranker, self.knowledge)
         frequent: list[Suggestion] = []
         rare: list[Suggestion] = []
-        for suggestion in sheet.listed(sheet.suggestions):
+        for suggestion in sheet.listed():
             group = sheet.labels.group(sheet.labels.index[suggestion.code])
             (frequent if group == "frequent" else rare).append(suggestion)
         return CodedNote.model_validate(

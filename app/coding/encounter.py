@@ -11,7 +11,8 @@ _UNITS_A_YEAR = {"year": 1, "month": 12, "week": 52, "day": 365}
 _AGE = re.compile(r"\b(?<!born to a )(\d{1,3}) (year|month|week|day)s? old\b(?! (?:mother|g\d))")
 _NEWBORN = re.compile(
     r"\b(?:newborn|neonate|liveborn|(?:infant|baby|boy|girl|male|female|twin \w) (?:was )?born"
-    r"|born (?:at|to|by|via|here)|(?:term|preterm|premature) (?:\w+ )?(?:infant|baby) (?:boy|girl|delivered))\b"
+    r"|born (?:at|to|by|via|here)"
+    r"|(?:term|preterm|premature) (?:\w+ )?(?:infant|baby) (?:boy|girl|delivered))\b"
 )
 _MOTHER = re.compile(r"\b(?:gravida|g\d+ ?p\d+|postpartum|delivery of|delivered (?:of )?a)\b")
 _SEX_WORDS: dict[Sex, frozenset[str]] = {

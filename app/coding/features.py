@@ -1,4 +1,4 @@
-"""Describes each candidate to the ranker: its best match, its other mentions, its label, the note."""
+"""Describes each candidate to the ranker: its matches, its network score, its label, its note."""
 
 from dataclasses import dataclass
 

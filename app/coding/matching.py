@@ -7,7 +7,7 @@ import numpy as np
 
 from app.arrays import Bools, Floats, Ints
 from app.coding.lexicon import Lexicon, Source
-from app.coding.vocabulary import UNKNOWN, Vocabulary
+from app.coding.vocabulary import PADDING, UNKNOWN, Vocabulary
 from app.text.assertion import FAMILY, HISTORICAL, NEGATED
 from app.text.note import Note
 
@@ -56,6 +56,13 @@ def pieces(note: Note) -> Iterator[slice]:
     yield slice(first, len(note.words))
 
 
+def _runs(starts: Ints, lengths: Ints) -> Ints:
+    """Each range(start, start + length), end to end."""
+    return np.asarray(
+        np.arange(lengths.sum()) + np.repeat(starts - lengths.cumsum() + lengths, lengths)
+    )
+
+
 class Matcher:
     def __init__(self, lexicon: Lexicon, vocabulary: Vocabulary) -> None:
         self._lexicon = lexicon
@@ -66,10 +73,11 @@ class Matcher:
         self._first_phrase = anchors.searchsorted(np.arange(len(vocabulary) + 1))
         self._trust = np.where(lexicon.sources & (1 << Source.CLINICIAN), 1.0, 0.9)
         self._history, self._family = vocabulary.encode(["history", "family"]).tolist()
-        self._implied = {
-            vocabulary.terms[word]: vocabulary.encode(implied).tolist()
-            for word, implied in vocabulary.implied.items()
-        }
+        widest = max(map(len, vocabulary.implied.values()), default=1)
+        self._implied = np.full((len(vocabulary), widest), PADDING)
+        self._implied[vocabulary.encode(list(vocabulary.implied))] = vocabulary.encode_padded(
+            list(vocabulary.implied.values()), widest
+        )
 
     def match(self, note: Note, terms: Ints) -> Matches:
         found = [self._locate(note, terms, piece) for piece in pieces(note)]
@@ -83,35 +91,34 @@ class Matcher:
 
     def _occurrences(self, note: Note, terms: Ints, piece: slice) -> tuple[Ints, Ints]:
         """Terms and their positions, written or implied, sorted by both."""
-        found = []
-        for position, (term, flags) in enumerate(
-            zip(terms[piece].tolist(), note.flags[piece].tolist(), strict=True), piece.start
-        ):
-            found.append((term, position))
-            if term in self._implied:
-                found += [(implied, position) for implied in self._implied[term]]
-            if flags & (HISTORICAL | FAMILY):
-                found.append((self._history, position))
-            if flags & FAMILY:
-                found.append((self._family, position))
-        pairs = np.array(sorted(found), dtype=np.int64).reshape(-1, 2)
-        pairs = pairs[self._lexicon.term_weights[pairs[:, 0]] > 0]
-        return pairs[:, 0], pairs[:, 1]
+        position = np.arange(piece.start, piece.stop)
+        written, flags = terms[piece], note.flags[piece]
+        term = np.column_stack(
+            [
+                written,
+                self._implied[written],
+                self._history * (flags & (HISTORICAL | FAMILY) > 0),
+                self._family * (flags & FAMILY > 0),
+            ]
+        )
+        row, column = np.nonzero(self._lexicon.term_weights[term])
+        order = np.argsort(term[row, column], kind="stable")
+        return term[row, column][order], position[row][order]
 
     def _locate(self, note: Note, terms: Ints, piece: slice) -> tuple[Ints, Ints]:
         """Phrases whose rarest term is in the piece, and the nearest place of each other term."""
         term, position = self._occurrences(note, terms, piece)
         present = np.zeros(len(self._lexicon.term_weights), dtype=bool)
         present[term] = True
-        counts = self._first_phrase[term + 1] - self._first_phrase[term]
-        anchor = np.repeat(position, counts)
-        phrase = np.arange(counts.sum()) + np.repeat(
-            self._first_phrase[term] - counts.cumsum() + counts, counts
-        )
-        phrase = self._by_anchor[phrase]
-        wanted = present[self._lexicon.terms[phrase]]
-        hopeful = self._covers(phrase, wanted)
-        phrase, anchor, wanted = phrase[hopeful], anchor[hopeful], wanted[hopeful]
+        distinct, first_place, places = np.unique(term, return_index=True, return_counts=True)
+        counts = self._first_phrase[distinct + 1] - self._first_phrase[distinct]
+        phrase = self._by_anchor[_runs(self._first_phrase[distinct], counts)]
+        hopeful = self._covers(phrase, present.take(self._lexicon.terms.take(phrase, axis=0)))
+        anchor_term = np.repeat(np.arange(len(distinct)), counts)[hopeful]
+        phrase = np.repeat(phrase[hopeful], places[anchor_term])
+        anchor = position[_runs(first_place[anchor_term], places[anchor_term])]
+        wanted = present.take(self._lexicon.terms.take(phrase, axis=0))
+        wanted[:, 0] = False
 
         row, column = np.nonzero(wanted)
         sought, origin = self._lexicon.terms[phrase[row], column].astype(np.int64), anchor[row]
@@ -123,6 +130,7 @@ class Matcher:
         usable &= distance <= _REACH
         cost = np.where(usable, distance + 3 * (note.clause[near] != note.clause[origin]), 99)
         positions = np.full(wanted.shape, ABSENT)
+        positions[:, 0] = anchor
         positions[row, column] = np.where(
             usable.any(axis=0), np.where(cost[0] <= cost[1], near[0], near[1]), ABSENT
         )
@@ -130,7 +138,9 @@ class Matcher:
         return phrase[kept], positions[kept]
 
     def _covers(self, phrase: Ints, found: Bools) -> Bools:
-        weight: Floats = np.einsum("pt,pt->p", self._weights[phrase], found.astype(np.float32))
+        weight: Floats = np.einsum(
+            "pt,pt->p", self._weights.take(phrase, axis=0), found.astype(np.float32)
+        )
         return np.asarray(weight >= _LEAST_COVERAGE * self._totals[phrase])
 
     def _measure(self, note: Note, terms: Ints, phrase: Ints, positions: Ints) -> Matches:

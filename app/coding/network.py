@@ -33,7 +33,7 @@ def mean_title_vectors(word_vectors: Array, titles: Ints) -> Floats:
 
 
 def _with_new_terms(arrays: dict[str, Array], terms: int) -> dict[str, Array]:
-    """A word that only a site's own title has gets a random vector: like itself, and like no other."""
+    """A word that only a site's own title has gets a random vector, which matches only itself."""
     vectors = arrays["word_vectors"].astype(np.float32)
     missing = terms - len(vectors)
     new = np.random.default_rng(0).normal(

@@ -1,5 +1,6 @@
 """Puts the recommended codes in claim order."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from app.codes.digits import stand_in
@@ -39,7 +40,10 @@ def claim_order(sheet: Sheet, knowledge: Knowledge) -> Sequence:
     eligible = next(
         filter(None, ([s for s in eligible if s.code in c] for c in _ALWAYS_LEAD)), eligible
     )
-    lead = max(eligible, key=lambda s: _claim_to_lead(s, eligible, sheet, knowledge), default=None)
+    heads = _section_heads(eligible, sheet)
+    lead = max(
+        eligible, key=lambda s: heads[s.code] + _claim_to_lead(s, sheet, knowledge), default=None
+    )
     secondary = [s.code for s in diagnoses if s is not lead]
     for code in list(secondary):
         underlying = tabular_note(sheet.tables.code_first, code)
@@ -68,21 +72,16 @@ def _may_lead(
     return not any(other.code in underlying for other in diagnoses if other is not suggestion)
 
 
-def _claim_to_lead(
-    suggestion: Suggestion, eligible: list[Suggestion], sheet: Sheet, knowledge: Knowledge
-) -> float:
-    def first_in(section: int, of: Suggestion) -> float:
-        places = (m.words[0] for m in of.mentions if sheet.note.section[m.words[0]] == section)
-        return min(places, default=float("inf"))
+def _section_heads(eligible: list[Suggestion], sheet: Sheet) -> defaultdict[str, float]:
+    """What each code earns by being the first of its section."""
+    worth, heads = dict(_SECTION_WORTH), defaultdict[str, float](float)
+    for position, code in sorted((m.words[0], s.code) for s in eligible for m in s.mentions):
+        heads[code] += worth.pop(int(sheet.note.section[position]), 0)
+    return heads
 
-    heads = sum(
-        worth
-        for section, worth in _SECTION_WORTH.items()
-        if first_in(section, suggestion)
-        == min(first_in(section, s) for s in eligible)
-        < float("inf")
-    )
+
+def _claim_to_lead(suggestion: Suggestion, sheet: Sheet, knowledge: Knowledge) -> float:
     label = sheet.labels.index[stand_in(sheet.labels, suggestion.code)]
     is_past = all(mention.flags & HISTORICAL for mention in suggestion.mentions)
     usual = float(knowledge.facts.principal_share[label])
-    return heads + suggestion.score + usual - 0.4 * (suggestion.code in SYMPTOMS) - 0.5 * is_past
+    return suggestion.score + usual - 0.4 * (suggestion.code in SYMPTOMS) - 0.5 * is_past

@@ -4,7 +4,8 @@ import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, takewhile
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -22,16 +23,17 @@ from app.text.note import Note
 RECOMMENDED_FROM = 0.36
 # What a rule leaves a code that it overrules: listed, and under the bar.
 _OVERRULED = 0.2
+_OUTRIGHT_FIT = 0.85
 
 
 class Mention(NamedTuple):
     words: tuple[int, ...]  # Positions in the note, rising.
     flags: int = 0
     merit: float = 1.0
-    weight: float = 0.0
+    fit: float = 1.0  # Merit before any other match's claim on the words is counted.
 
 
-@dataclass
+@dataclass(slots=True)
 class Suggestion:
     code: str
     score: float
@@ -59,20 +61,21 @@ class Sheet:
     suggestions: dict[str, Suggestion]
     set_aside: dict[str, SetAside] = field(default_factory=dict)
 
-    def listed(self, codes: Container[str]) -> list[Suggestion]:
-        found = (s for code, s in self.suggestions.items() if code in codes)
-        return sorted(found, key=lambda suggestion: -suggestion.score)
+    def listed(self, codes: Container[str] | None = None) -> list[Suggestion]:
+        """Best first, as are the next two."""
+        return [s for s in self._ranked if codes is None or s.code in codes]
 
     def accepted(self, codes: Container[str] | None = None) -> list[Suggestion]:
-        """The recommended suggestions, best first."""
-        found = [s for s in self.suggestions.values() if s.score >= RECOMMENDED_FROM]
-        return sorted(
-            (s for s in found if codes is None or s.code in codes), key=lambda s: -s.score
-        )
+        return [s for s in self._accepted if codes is None or s.code in codes]
+
+    def named(self, codes: Container[str]) -> list[Suggestion]:
+        """Those that the note names outright, recommended or not."""
+        return [s for s in self._named if s.code in codes]
 
     def add(self, code: str, score: float, mentions: list[Mention], rule: str | None) -> None:
         if not self.labels.is_billable(code) or code in self.forbidden:
             return
+        self._changed()
         self.set_aside.pop(code, None)
         held = self.suggestions.get(code)
         if held is None or (not held.recommended and score > held.score):
@@ -86,10 +89,12 @@ class Sheet:
             self.add(code, suggestion.score, suggestion.mentions, rule)
 
     def overrule(self, suggestion: Suggestion, rule: str) -> None:
-        if suggestion.recommended:
-            suggestion.score, suggestion.rule = suggestion.score * _OVERRULED, rule
+        self._changed()
+        suggestion.score *= _OVERRULED if suggestion.recommended else 1
+        suggestion.rule = rule
 
     def put_aside(self, suggestion: Suggestion, reason: Reason) -> None:
+        self._changed()
         self.suggestions.pop(suggestion.code, None)
         self.set_aside[suggestion.code] = SetAside(reason, suggestion.mentions)
 
@@ -104,7 +109,8 @@ class Sheet:
         spans = [(0, len(self.note.words))]
         if about is not None:
             spans = list(dict.fromkeys(self.note.sentence_span(m.words[0]) for m in about.mentions))
-        compiled = re.compile(rf"\b(?:{pattern})\b")
+        # A leading space is found much faster than a word boundary.
+        compiled = re.compile(rf" (?:{pattern})\b")
         for first, end in spans:
             for found in compiled.finditer(text, offsets[first], offsets[end]):
                 start, stop = offsets.searchsorted([found.start(), found.end() - 1], "right") - 1
@@ -113,13 +119,29 @@ class Sheet:
     def find(self, pattern: str, about: Suggestion | None = None) -> Mention | None:
         return next((mention for _, mention in self.find_all(pattern, about)), None)
 
+    def _changed(self) -> None:
+        for view in ("_ranked", "_accepted", "_named"):
+            vars(self).pop(view, None)
+
+    @cached_property
+    def _ranked(self) -> list[Suggestion]:
+        return sorted(self.suggestions.values(), key=attrgetter("score"), reverse=True)
+
+    @cached_property
+    def _accepted(self) -> list[Suggestion]:
+        return list(takewhile(attrgetter("recommended"), self._ranked))
+
+    @cached_property
+    def _named(self) -> list[Suggestion]:
+        return [s for s in self._ranked if s.mentions[0].fit > _OUTRIGHT_FIT or s.recommended]
+
     @cached_property
     def _affirmed(self) -> tuple[str, Ints]:
         note = self.note
         hidden = NOT_THE_CASE | UNCERTAIN * (self.encounter.setting == "outpatient")
         last_words = np.diff(note.sentence, append=-1) != 0
         words = [
-            ("_" if flags & hidden else word) + ("\n" if last else " ")
+            (" _" if flags & hidden else " " + word) + ("\n" if last else "")
             for word, flags, last in zip(
                 note.words, note.flags.tolist(), last_words.tolist(), strict=True
             )

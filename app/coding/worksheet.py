@@ -8,15 +8,17 @@ import numpy as np
 from app.arrays import Bools, Floats
 from app.codes.labels import LabelSpace
 from app.coding.analysis import Analysis
-from app.coding.candidates import PLAIN_MERIT, REASONS
+from app.coding.candidates import REASONS
 from app.coding.knowledge import Knowledge
 from app.coding.lexicon import NO_LABEL
 from app.coding.matching import ABSENT, Matches
 from app.coding.sheet import Mention, SetAside, Sheet, Suggestion
+from app.text.assertion import HISTORICAL
 
 # A mention this much weaker than a code's best is not evidence for it.
-_WEAKEST_SHARE = 0.75
+_WEAKEST_SHARE, _WEAKEST = 0.75, 0.4
 _MOST_MENTIONS = 8
+_LEAST_WEIGHT = 3
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,9 @@ def fill_sheet(analysis: Analysis, chances: Floats, knowledge: Knowledge) -> She
     candidates, labels = analysis.candidates, knowledge.labels
     mentions: list[list[Mention]] = [[] for _ in candidates.labels]
     found = candidates.mentions
-    kept = found.merit >= _WEAKEST_SHARE * found.merit[candidates.best[candidates.owner]]
+    best = candidates.best[candidates.owner]
+    kept = (found.merit >= _WEAKEST_SHARE * found.merit[best]) & (found.merit >= _WEAKEST)
+    kept[best] = True
     for owner, mention in zip(
         candidates.owner[kept].tolist(), _mentions(found.take(kept)), strict=True
     ):
@@ -43,7 +47,7 @@ def fill_sheet(analysis: Analysis, chances: Floats, knowledge: Knowledge) -> She
         labels.codes[label]: Suggestion(
             labels.codes[label],
             chance,
-            matched or [Mention((peak,), int(note.flags[peak]), merit=0)],
+            matched or [Mention((peak,), int(note.flags[peak]), merit=0, fit=0)],
             partner=None if partner == NO_LABEL else labels.codes[partner],
         )
         for label, chance, matched, peak, partner in zip(
@@ -64,8 +68,10 @@ def fill_sheet(analysis: Analysis, chances: Floats, knowledge: Knowledge) -> She
 def _note_dropped(sheet: Sheet, analysis: Analysis, knowledge: Knowledge) -> None:
     """Each plain mention that can't be coded is reported under the one code that fits it best."""
     dropped = analysis.candidates.dropped
-    plain = (dropped.merit >= PLAIN_MERIT) & (dropped.coverage > 0.999) & (dropped.best_claim > 0.8)
-    worth = dropped.merit + 0.02 * knowledge.facts.log_uses[dropped.label]
+    plain = (dropped.fit > 0.85) & (dropped.weight > _LEAST_WEIGHT)
+    # Under a relative's name every disease also matches its "history of" code.
+    plain &= knowledge.lexicon.own_flags[dropped.phrase] & HISTORICAL == 0
+    worth = dropped.weight * dropped.fit * (1 + 0.02 * knowledge.facts.log_uses[dropped.label])
     rows = np.flatnonzero(plain)[np.argsort(-worth[plain], kind="stable")]
     taken: set[int] = set()
     for row, mention in zip(rows.tolist(), _mentions(dropped.take(rows)), strict=True):
@@ -79,8 +85,6 @@ def _note_dropped(sheet: Sheet, analysis: Analysis, knowledge: Knowledge) -> Non
 
 
 def _mentions(matches: Matches) -> Iterator[Mention]:
-    columns = (matches.positions, matches.flags, matches.merit, matches.weight * matches.fit)
-    for positions, flags, merit, weight in zip(
-        *(column.tolist() for column in columns), strict=True
-    ):
-        yield Mention(tuple(sorted({*positions} - {ABSENT})), flags, merit, weight)
+    columns = (matches.positions, matches.flags, matches.merit, matches.fit)
+    for positions, flags, merit, fit in zip(*(column.tolist() for column in columns), strict=True):
+        yield Mention(tuple(sorted({*positions} - {ABSENT})), flags, merit, fit)

@@ -13,21 +13,7 @@ _ALSO_WORDS: dict[str, str] = _TABLE["also_words"]
 _NUMERALS = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5"}
 _NUMBERED = frozenset({"type", "stage", "grade", "class", "ckd", "dm", "bipolar", "cin"})
 _INTRODUCES = frozenset(
-    [
-        "of",
-        "with",
-        "has",
-        "for",
-        "severe",
-        "mild",
-        "moderate",
-        "critical",
-        "known",
-        "cell",
-        "relapsed",
-        "acute",
-        "remitting",
-    ]
+    """of with has for severe mild moderate critical known cell relapsed acute remitting""".split()
 )
 _CUE_REACH = 6
 

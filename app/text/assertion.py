@@ -7,6 +7,7 @@ the sentence, or to a word that closes its reach.
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 NEGATED, FAMILY, HYPOTHETICAL, PLANNED, UNCERTAIN, HISTORICAL = (1 << bit for bit in range(6))
@@ -25,48 +26,20 @@ _REACH = 14
 _ADJACENT_REACH = 2
 # Cues that qualify one item, not the list that it opens.
 _SINGLE_ITEM = frozenset(
-    [
-        "not",
-        "non",
-        "old",
-        "prior",
-        "previous",
-        "previously",
-        "remote",
-        "former",
-        "status",
-        "possible",
-        "possibly",
-        "probable",
-        "probably",
-        "likely",
-        "suspected",
-        "questionable",
-        "presumed",
-        "presumptive",
-        "versus",
-        "vs",
-    ]
+    """not non old prior previous previously remote former status possible possibly
+    probable probably likely suspected questionable presumed presumptive versus vs""".split()
 )
 # After a comma, these show that a new statement has begun: "no fever, mild cough".
 _AFFIRMING = frozenset(
-    [
-        "has",
-        "had",
-        "have",
-        "with",
-        "positive",
-        "mild",
-        "moderate",
-        "severe",
-        "some",
-        "she",
-        "he",
-        "patient",
-        "on",
-        "likely",
-        "stable",
-    ]
+    """has had have with positive mild moderate severe some she he patient on likely
+    stable""".split()
+)
+_OPINIONS = frozenset({"believe", "think", "feel", "suspect"})
+_CONDITIONS = frozenset({"if", "should", "return", "call", "watch"})
+_HAVING = frozenset("had has have with died passed diagnosed suffered history developed".split())
+_REPORTING = frozenset(
+    """reports reported states stated says said notes noted noticed brought brings found
+    thinks he she patient child concerns""".split()
 )
 
 
@@ -116,7 +89,8 @@ def sentence_assertions(words: list[str], gaps: list[str]) -> list[int]:
         elif cue.placement in ("after", "both"):
             reach += _backward(gaps, first, stops | cue_starts, _REACH)
         answered = first in answers and first > 0 and ":" in gaps[first]
-        if cue.placement in ("before", "both") and not answered:
+        is_relative = cue.placement == "relatives" and _has_something(words, gaps, end)
+        if is_relative or (cue.placement in ("before", "both") and not answered):
             reach += _forward(words, gaps, first, end, stops, cue.flag)
         for index in reach:
             flags[index] |= cue.flag
@@ -141,6 +115,14 @@ def _is_age(words: list[str], index: int) -> bool:
     return words[index] == "old" and words[index - 1].removesuffix("s") in units
 
 
+def _has_something(words: list[str], gaps: list[str], end: int) -> bool:
+    """ "Mother had", "father with" and "sister:", but not "mother reports" or "mother's pills"."""
+    if end < len(gaps) and gaps[end].strip() in (":", "-"):
+        return True
+    following = takewhile(lambda word: word not in _REPORTING, words[end : end + 4])
+    return not _HAVING.isdisjoint(following)
+
+
 def _pauses(gap: str) -> bool:
     return "," in gap or ":" in gap
 
@@ -153,19 +135,22 @@ def _forward(
     words: list[str], gaps: list[str], first: int, end: int, stops: set[int], flag: int
 ) -> Iterator[int]:
     left, bracketed = _REACH, False
+    one_item = words[first] in _SINGLE_ITEM and (end - first == 1 or flag != NEGATED)
+    # "If she has a fever" and "do not think she has pneumonia" govern a whole clause.
+    takes_clause = flag in (HYPOTHETICAL, FAMILY) or words[end - 1] in _OPINIONS
+    conditional = words[first] in _CONDITIONS
     for index in range(end, len(words)):
         gap = gaps[index]
         bracketed |= "(" in gap
         if "," in gap:
-            if words[first] in _SINGLE_ITEM and not _continues_list(words, index, first):
+            if one_item and not _continues_list(words, index, first):
                 return
-            if words[index] in _AFFIRMING and flag != FAMILY:
+            if words[index] in _AFFIRMING and flag != FAMILY and not conditional:
                 return
             left = _REACH
         new_label = ":" in gap and index > end
         closed = ")" in gap and not bracketed
-        # "If she has a fever" and "mother, who had cancer" reach across what stops other cues.
-        stopped = index in stops and not (flag in (HYPOTHETICAL, FAMILY) and index - end < 4)
+        stopped = index in stops and not (takes_clause and index - end < 4)
         if not left or new_label or closed or stopped:
             return
         left -= 1

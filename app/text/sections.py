@@ -9,6 +9,7 @@ from app.text.sentences import has_blank_line, has_line_break
 _TABLE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 _IGNORED = frozenset({"of", "on", "at", "for", "the", "and", "to", "upon", "in", "s"})
 _LONGEST_HEADING = 7
+_LONGEST_PARAGRAPH = 100
 
 SECTIONS = ("none", *_TABLE)
 SECTION = {name: number for number, name in enumerate(SECTIONS)}
@@ -68,7 +69,7 @@ def section_of_words(headings: list[Heading], gaps: list[str]) -> list[int]:
     sections = [SECTION["none"]] * count
     for heading, end in zip(headings, [*(h.first for h in headings[1:]), count], strict=False):
         if heading.section in _ONE_PARAGRAPH:
-            later = range(heading.end + 1, end)
-            end = next((index for index in later if has_blank_line(gaps[index])), end)
+            later, limit = range(heading.end + 1, end), heading.end + _LONGEST_PARAGRAPH
+            end = next((i for i in later if has_blank_line(gaps[i]) or i > limit), end)
         sections[heading.first : end] = [heading.section] * (end - heading.first)
     return sections

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-_LETTERS = r"(?:[^\W_]|[\u0300-\u036f\u00ad])+"
+_LETTERS = r"[^\W_]+(?:[\u0300-\u036f\u00ad]+[^\W_]*)*+"
 _WORD = re.compile(
     rf"""[a-z]/[a-z](?![\w/])       # s/p, h/o
        | [a-z]&[a-z]\b              # D&C
@@ -31,11 +31,11 @@ class Tokens:
 
 
 def tokenize(text: str) -> Tokens:
-    found = list(_WORD.finditer(text))
+    spans = [found.span() for found in _WORD.finditer(text)]
     return Tokens(
-        [fold(word[0]) for word in found],
-        [word.start() for word in found],
-        [word.end() for word in found],
+        [fold(text[start:end]) for start, end in spans],
+        [start for start, _ in spans],
+        [end for _, end in spans],
     )
 
 

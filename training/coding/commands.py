@@ -15,7 +15,7 @@ def train(
     size: Annotated[
         Literal["default", "paper"], typer.Option(help="ZAGCNN's layer sizes.")
     ] = "default",
-    steps: Annotated[int, typer.Option(min=1, help="Steps on synthetic notes.")] = 5000,
+    steps: Annotated[int, typer.Option(min=1, help="Steps on synthetic notes.")] = 3600,
     tuning_steps: Annotated[int, typer.Option(min=1, help="Steps on labelled notes.")] = 150,
     seed: Annotated[int, typer.Option(min=0)] = 0,
     checkpoints: Annotated[

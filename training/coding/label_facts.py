@@ -1,8 +1,10 @@
 """Compiles what the tabular list, the edits and the discharge survey say of each label."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from itertools import permutations
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,7 +24,7 @@ from app.coding.label_facts import (
     PROCEDURE,
     LabelFacts,
 )
-from app.coding.rules.tables import EXPLAINED_SYMPTOMS
+from app.coding.rules.tables import EXPLAINED_SYMPTOMS, tabular_note
 from training.coding.drugs import drug_rows
 from training.coding.open_data import OpenData
 from training.sources.nhds import Discharge
@@ -47,6 +49,7 @@ def compile_tables(data: OpenData) -> CodeTables:
         excludes=notes("excludes"),
         code_first=notes("code_first"),
         use_additional=notes("use_additional"),
+        companions=_companions(data, notes("use_additional")),
         icd10cm={
             dotted(code, "diagnosis"): (
                 mapping.approximate,
@@ -55,6 +58,17 @@ def compile_tables(data: OpenData) -> CodeTables:
             for code, mapping in data.to_icd10.items()
         },
     )
+
+
+def _companions(data: OpenData, notes: dict[str, str]) -> dict[str, dict[str, float]]:
+    operations = [[c for c in d.codes if kind_of(c) == "procedure"] for d in data.discharges]
+    uses = Counter(code for codes in operations for code in codes)
+    together = Counter(pair for codes in operations for pair in permutations(codes, 2))
+    found: dict[str, dict[str, float]] = {}
+    for (code, other), count in together.items():
+        if count > max(uses[code] / 2, 10) and other in tabular_note(notes, code):
+            found.setdefault(code, {})[other] = round(count / uses[code], 2)
+    return found
 
 
 def compile_facts(
@@ -114,7 +128,7 @@ def _role(code: str) -> int:
 
 def _age_fit(usage: sparse.csr_array, ages: list[float], categories: Ints) -> Floats:
     bands = np.eye(len(AGE_BANDS))[np.searchsorted(AGE_BANDS, ages, "right") - 1]
-    everyone, by_label = bands.mean(axis=0), usage.T @ bands
+    everyone, by_label = (bands.sum(axis=0) + 1) / (len(bands) + len(AGE_BANDS)), usage.T @ bands
     by_category = np.zeros((categories.max() + 1, len(AGE_BANDS)))
     np.add.at(by_category, categories, by_label)
     # A seldom-used code leans on its category, and that on everyone.

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,72 +19,20 @@ from app.text.tokens import tokenize
 from training.coding.phrases import Phrase
 from training.coding.vocabulary import build_vocabulary
 
-_NEVER_MATCHED = [
-    "an",
-    "the",
-    "of",
-    "and",
-    "or",
-    "to",
-    "in",
-    "on",
-    "at",
-    "by",
-    "for",
-    "from",
-    "with",
-    "due",
-    "as",
-    "into",
-    "is",
-    "was",
-    "that",
-    "any",
-    "nec",
-    "nos",
-    "other",
-    "others",
-    "unspecified",
-    "specified",
-    "site",
-    "sites",
-    "mention",
-    "elsewhere",
-    "associated",
-    "involving",
-    "personal",
-    "patient",
-    "left",
-    "right",
-    "bilateral",
-    "its",
-    "own",
-    "than",
-    "such",
-    "certain",
-    "etc",
-    "ie",
-    "eg",
-    "see",
-    "also",
-    "either",
-]
+_NEVER_MATCHED = """
+    an the of and or to in on at by for from with due as into is was that any nec nos other
+    others unspecified specified site sites mention elsewhere associated involving personal
+    patient its own than such certain etc ie eg see also either
+""".split()
 # Often left out of a note: "Crohn's" for "Crohn's disease".
-_WEAK_WORDS = [
-    "disease",
-    "disorder",
-    "syndrome",
-    "condition",
-    "type",
-    "mellitus",
-    "region",
-    "joint",
-    "area",
-    "a",
-]
+_WEAK_WORDS = "disease disorder syndrome condition type mellitus region joint area a".split()
 _WEAK_WEIGHT = 1.0
+_SIDES = ("left", "right", "bilateral")
 _PAST = re.compile(r"\b(?:status post|past history|prior|previous)\b")
 _LEAST_NOTES_A_WORD = 6
+_LOOKALIKE_RATIO = 20
+_RESIDUAL = re.compile(r"\bother\b(?! and unspecified)|not elsewhere", re.IGNORECASE)
+_Key = tuple[tuple[int, ...], int]  # A phrase's terms, and its label.
 
 
 @dataclass(frozen=True)
@@ -127,16 +75,42 @@ def compile_wordings(
     in_notes = Counter(word for note in notes for word in dict.fromkeys(tokenize(note).words))
     common = [word for word, count in in_notes.items() if count >= _LEAST_NOTES_A_WORD]
     spelled_right = [*english_words, *(word for word, count in in_notes.items() if count > 2)]
-    return wordings, build_vocabulary(phrase_words, common, spelled_right, senses)
+    vocabulary = build_vocabulary(phrase_words, common, spelled_right, senses)
+    return _without_lookalikes(wordings, vocabulary, in_notes), vocabulary
+
+
+def _without_lookalikes(
+    wordings: list[Wording], vocabulary: Vocabulary, in_notes: Counter[str]
+) -> list[Wording]:
+    """Drops "Wells syndrome" and its like: one word, whose term notes use for an everyday one."""
+    term_uses: Counter[int] = Counter()
+    for word, count in in_notes.items():
+        term_uses[vocabulary.terms.get(word, PADDING)] += count
+    slight = {*_NEVER_MATCHED, *_WEAK_WORDS, *_SIDES}
+
+    def is_lookalike(wording: Wording) -> bool:
+        word, *others = [w for w in wording.words if w not in slight] or [""]
+        eponym_or_index = word.endswith("s") or wording.source is not Source.CLINICIAN
+        uses = term_uses[vocabulary.terms[word]] if word else 0
+        return not others and eponym_or_index and uses > _LOOKALIKE_RATIO * (in_notes[word] + 5)
+
+    return [wording for wording in wordings if not is_lookalike(wording)]
 
 
 def compile_lexicon(wordings: list[Wording], labels: LabelSpace, vocabulary: Vocabulary) -> Lexicon:
     words = [_PAST.sub("history", " ".join(wording.words)).split() for wording in wordings]
+    # ICD-10 has a code for each side of the body, where ICD-9 seldom does.
+    words = [
+        [word for word in phrase if word not in _SIDES]
+        if wording.source is Source.ICD10
+        else phrase
+        for wording, phrase in zip(wordings, words, strict=True)
+    ]
     terms = [{vocabulary.terms[word] for word in phrase} for phrase in words]
     weights = _term_weights(terms, [labels.codes[w.label] for w in wordings], vocabulary)
     weight_of = weights.tolist()
 
-    rows: dict[tuple[tuple[int, ...], int], list[int]] = {}
+    rows: dict[_Key, list[int]] = {}
     for wording, phrase_words, phrase in zip(wordings, words, terms, strict=True):
         kept = sorted((t for t in phrase if weight_of[t]), key=lambda t: (-weight_of[t], t))
         too_long = len(kept) > LONGEST_PHRASE and wording.source is not Source.TITLE
@@ -147,7 +121,7 @@ def compile_lexicon(wordings: list[Wording], labels: LabelSpace, vocabulary: Voc
         row[1] = max(row[1], wording.partner)
         row[2] |= _own_flags(phrase_words)
 
-    keys = sorted(rows)
+    keys = sorted(_without_bare_residuals(rows, labels))
     sources, partner, own_flags = np.array([rows[key] for key in keys]).T
     best_source = (sources & -sources).tolist()
     namesakes = defaultdict(list)
@@ -169,6 +143,17 @@ def compile_lexicon(wordings: list[Wording], labels: LabelSpace, vocabulary: Voc
         ),
         term_weights=weights,
     )
+
+
+def _without_bare_residuals(rows: dict[_Key, list[int]], labels: LabelSpace) -> Iterator[_Key]:
+    """ "Other tularemia" and "unspecified tularemia" have the same terms. The bare name means the
+    second, so the first loses the phrase unless clinicians use it so."""
+    residual = [bool(_RESIDUAL.search(title)) for title in labels.titles]
+    plain = {(terms, category(labels.codes[label])) for terms, label in rows if not residual[label]}
+    for (terms, label), (sources, _, _) in rows.items():
+        trusted = sources & 1 << Source.CLINICIAN
+        if trusted or not residual[label] or (terms, category(labels.codes[label])) not in plain:
+            yield terms, label
 
 
 def _term_weights(phrases: list[set[int]], codes: list[str], vocabulary: Vocabulary) -> Floats:

@@ -48,9 +48,7 @@ _JOINTS = {
     "9": ["multiple joints"],
 }
 _MOST_DIGIT_WORDS = 2
-_TITLE_FILLER = frozenset(
-    ["with", "of", "and", "or", "the", "mention", "other", "site", "sites", "specified", "in", "to"]
-)
+_TITLE_FILLER = frozenset("with of and or the mention other site sites specified in to".split())
 
 
 @dataclass(frozen=True)

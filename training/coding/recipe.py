@@ -20,6 +20,7 @@ from app.runtime.bundle import BundleWriter
 from training.coding.knowledge import write_knowledge
 from training.coding.labelled_notes import LabelledNote
 from training.coding.lexicon import Wording
+from training.coding.listed_notes import listed_notes
 from training.coding.ranker import example_of, fit_ranker
 from training.coding.real_notes import RealNotes
 from training.coding.synthetic import SyntheticNotes, filler_terms
@@ -35,10 +36,11 @@ class Recipe:
     steps: int
     tuning_steps: int
     seed: int = 0
-    synthetic_notes_a_step: int = 96
+    synthetic_notes_a_step: int = 128
     real_notes_a_step: int = 16
     learning_rate: float = 6e-3
     tuning_rate: float = 7e-4
+    listed_notes: int = 300
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ def train_network(
         ],
         schedule,
         second,
-        _fingerprint(origin, material.part("network"), recipe),
+        _fingerprint(origin, material.part("network"), recipe.real_notes_a_step, schedule),
     )
     return model, graph
 
@@ -98,9 +100,10 @@ def build_bundle(
     export_network(model, graph, knowledge.facts.ranked, writer)
     # The ranker is fitted to, and measured with, the exported files that will be served.
     network = Network.load(writer.seal(), knowledge, Backend())
+    listed = listed_notes(material.wordings, knowledge.labels, recipe.listed_notes, recipe.seed)
     fitted, recorded = (
-        [example_of(note, knowledge, network) for note in track(material.part(name), "Ranking")]
-        for name in ("ranker", "network")
+        [example_of(note, knowledge, network) for note in track(notes, "Ranking")]
+        for notes in (material.part("ranker") + listed, material.part("network"))
     )
     writer.arrays("ranker", fit_ranker(fitted, recorded, knowledge.facts, recipe.seed).arrays())
     writer.manifest.scores = _held_out_scores(Coder(writer.seal(), Backend()), material)

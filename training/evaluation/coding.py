@@ -66,7 +66,7 @@ def outcome_of(
             and sheet.labels.group(sheet.labels.index[code]) != "frequent"
         )
 
-    ranked = sheet.listed(sheet.suggestions)
+    ranked = sheet.listed()
     return Outcome(
         [(s.code, s.score) for s in ranked if kind_of(s.code) in kinds],
         right,

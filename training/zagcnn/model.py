@@ -136,7 +136,7 @@ class Zagcnn(nn.Module):
         scorer.convolution.weight[:shared, centre : centre + shared] += torch.eye(shared)
         scorer.attention_keys.weight[:shared, :shared] += torch.eye(shared)
         scorer.output.weight[:shared, :shared] += 0.5 * torch.eye(shared)
-        # The model has no bias on its logit. One coordinate that every word shares stands in for it.
+        # The logit has no bias, so one coordinate that every word shares stands in for it.
         self.word_vectors[1:, d - 1] = -1
         scorer.output.weight[d - 1] = 0
         scorer.output.bias[d - 1] = 8

@@ -1,76 +1,57 @@
 """What did the harm: drugs rightly or wrongly taken, medical care, and other external causes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from app.codes.icd9 import EXTERNAL_CAUSES, POISONINGS, CodeSet, kind_of
 from app.codes.tables import DrugRow
+from app.coding.reading import NOT_THE_CASE
+from app.coding.rules.tables import read_table, read_wordings
 from app.coding.sheet import Mention, Sheet, Suggestion
+from app.text.assertion import HISTORICAL
 
-_POISONING_CAUSES = CodeSet("E850-E869 E930-E952 E962 E980-E982")
+_TABLE = read_table("causes")
+_WORDS = read_wordings("causes")
+_AFTER_CARE = [(CodeSet(codes), *entry) for codes, entry in _TABLE["after_care"].items()]
+_POISONING_CAUSES = CodeSet("E850-E869 E930-E952 E962 E980-E982 977.9")
 _DRUG_POISONINGS = CodeSet("960-979")
 _COMPLICATIONS_OF_CARE = CodeSet("997.0-997.5 997.9")
-_WRONGLY_TAKEN = (
-    r"overdos\w+|poison\w+|ingest\w+|swallowed|too (?:much|many)|by mistake|mistakenly|accidentally"
-    r"|extra (?:doses?|pills|tablets)|double\w* (?:\w+ )?doses?|wrong (?:drug|dose|medication)|suicide attempt"
-    r"|took (?:\w+ )?(?:\d\d+|a bottle|a handful)(?! mg)"
-)
-_INTENTS = (
-    ("undetermined", r"undetermined|(?:unclear|unknown) intent|intent (?:is )?(?:unclear|unknown)"),
-    ("assault", r"assault\w*|homicid\w+|poisoned by (?:his|her)"),
-    (
-        "suicide",
-        r"suicid\w+|intentional\w*|deliberate\w*|self harm|(?:kill|harm) (?:him|her)self|end (?:his|her) life",
-    ),
-)
-_BLAMED = (
-    r"(?:due to|secondary to|caused by|induced by|attributed to|related to|reaction to|effects? of|from"
-    r"|after (?:starting|taking|receiving))"
-)
-_BLAMED_BY_NAME = "induced|related|associated|toxicity"
-_LINKED_TO_CARE = r"post ?op\w*|postprocedur\w+|postsurg\w+|complicat\w+|due to|secondary to|caused by|iatrogenic|intraoperative\w*|inadvertent\w*|result\w*"
-_BLAME_REACH = 4
+_INTENTS = ("undetermined", "assault", "suicide")
+# In words, between a drug and what is said of it.
+_BLAME_REACH, _EVENT_REACH = 4, 8
 
 
-def _drugs(sheet: Sheet, positions: range) -> Iterator[tuple[DrugRow, Mention]]:
+def _drugs(sheet: Sheet, positions: Iterable[int]) -> Iterator[tuple[DrugRow, int]]:
     for position in positions:
         word = sheet.note.words[position]
-        if row := sheet.tables.drugs.get(word) or sheet.tables.drugs.get(word.removesuffix("s")):
-            yield DrugRow(*row), Mention((position,))
+        row = sheet.tables.drugs.get(word) or sheet.tables.drugs.get(word.removesuffix("s"))
+        if row and not sheet.note.flags[position] & NOT_THE_CASE:
+            yield DrugRow(*row), position
 
 
 def poisoning(sheet: Sheet) -> None:
     """The substance, then its effects, then the intent. Never an adverse-effect code as well."""
-    if (event := sheet.find(_WRONGLY_TAKEN)) is None:
-        for toxic in sheet.accepted(_DRUG_POISONINGS):
-            if sheet.find("toxicity|as prescribed|as directed", toxic):
-                sheet.overrule(toxic, "A drug rightly taken is an adverse effect, not a poisoning.")
+    toxic = sheet.accepted(POISONINGS)
+    events = [m for _, m in sheet.find_all(_WORDS["wrongly_taken"]) if not m.flags & HISTORICAL]
+    if not events:
+        for drug in sheet.accepted(_DRUG_POISONINGS):
+            if sheet.find(_WORDS["rightly_taken"], drug):
+                sheet.overrule(drug, "A drug rightly taken is an adverse effect, not a poisoning.")
         return
-    found = sheet.listed(POISONINGS)
-    if not found or found[0].score < 0.1:
-        return
-    intent = next((name for name, words in _INTENTS if sheet.find(words)), "accident")
-    sentence = range(*sheet.note.sentence_span(event.words[0]))
-    named = [
-        pair
-        for s in sheet.accepted(POISONINGS)
-        for pair in _drugs(sheet, range(s.mentions[0].words[0], s.mentions[0].words[-1] + 1))
-    ]
-    specific = [
-        (row, m) for row, m in [*_drugs(sheet, sentence), *named] if row.poisoning != "977.9"
-    ]
-    score, right = max(found[0].score, 0.6), set()
-    for row, mention in specific or named:
-        if mention.words[0] - event.words[-1] > 12 or sheet.note.flags[mention.words[0]]:
-            continue
-        sheet.add(row.poisoning, score, [mention, event], "A drug wrongly taken is a poisoning.")
-        sheet.add(
-            getattr(row, intent),
-            score,
-            [mention, event],
-            "A poisoning takes a code for its intent.",
-        )
-        right |= {row.poisoning, getattr(row, intent)}
-    for other in sheet.accepted(_POISONING_CAUSES) + sheet.accepted({"977.9"}):
+    taken = [pair for s in toxic for pair in _drugs(sheet, s.mentions[0].words)]
+    for event in events[:2]:
+        first, end = sheet.note.sentence_span(event.words[0])
+        near = range(max(event.words[0] - 2, first), min(event.words[-1] + _EVENT_REACH, end))
+        taken += [pair for pair in _drugs(sheet, near) if toxic or pair[0].poisoning < "980"]
+    taken = [pair for pair in taken if pair[0].poisoning != "977.9"] or taken
+    intent = next((name for name in _INTENTS if sheet.find(_WORDS[name])), "accident")
+    # With no help from the ranker, this rests on the wording alone.
+    score, right = toxic[0].score if toxic else 0.55, set()
+    for row, position in taken:
+        mentions, cause = [Mention((position,)), events[0]], getattr(row, intent)
+        sheet.add(row.poisoning, score, mentions, "A drug wrongly taken is a poisoning.")
+        sheet.add(cause, score, mentions, "A poisoning takes a code for its intent.")
+        right |= {row.poisoning, cause}
+    for other in sheet.accepted(_POISONING_CAUSES):
         if right and other.code not in right:
             sheet.overrule(other, "The substance and the intent give another code.")
 
@@ -80,32 +61,44 @@ def adverse_effect(sheet: Sheet) -> None:
     if sheet.accepted(POISONINGS):
         return
     for effect in sheet.accepted():
-        if kind_of(effect.code) == "procedure" or effect.code[0] in "VE":
-            continue
-        for row, mention in _blamed_drugs(sheet, effect):
-            rule = "The effect of a drug rightly taken needs the drug's E code."
-            sheet.add(row.therapeutic, effect.score * 0.9, [mention], rule)
+        if kind_of(effect.code) == "diagnosis" and effect.code[0] not in "VE":
+            for row, words in _blamed_drugs(sheet, effect):
+                rule = "The effect of a drug rightly taken needs the drug's E code."
+                sheet.add(row.therapeutic, effect.score * 0.9, [Mention(words)], rule)
 
 
-def _blamed_drugs(sheet: Sheet, effect: Suggestion) -> Iterator[tuple[DrugRow, Mention]]:
-    for _, cue in sheet.find_all(_BLAMED, effect):
-        _, end = sheet.note.sentence_span(cue.words[0])
-        after = cue.words[-1] + 1
-        reach = range(after, min(after + _BLAME_REACH, end))
-        for row, mention in _drugs(sheet, reach):
-            if sheet.note.clause[mention.words[0]] == sheet.note.clause[cue.words[0]]:
-                yield row, Mention((*cue.words, *mention.words))
+def _blamed_drugs(sheet: Sheet, effect: Suggestion) -> Iterator[tuple[DrugRow, tuple[int, ...]]]:
+    clause = sheet.note.clause
+    for _, cue in sheet.find_all(_WORDS["blames"], effect):
+        after = range(cue.words[-1] + 1, min(cue.words[-1] + 1 + _BLAME_REACH, len(clause)))
+        for row, position in _drugs(sheet, (p for p in after if clause[p] == clause[p - 1])):
+            if clause[position] == clause[cue.words[0]] and row.therapeutic != "-":
+                yield row, (*cue.words, position)
                 break
-    for _, cue in sheet.find_all(_BLAMED_BY_NAME, effect):
-        start, _ = sheet.note.sentence_span(cue.words[0])
-        for row, mention in _drugs(sheet, range(max(cue.words[0] - 2, start), cue.words[0])):
-            yield row, Mention((*mention.words, *cue.words))
+    for _, cue in sheet.find_all(_WORDS["blames_by_name"], effect):
+        before = range(max(cue.words[0] - 2, 0), cue.words[0])
+        for row, position in _drugs(
+            sheet, (p for p in before if clause[p] == clause[cue.words[0]])
+        ):
+            yield row, (position, *cue.words)
 
 
-def complication_needs_a_link(sheet: Sheet) -> None:
+def complications_of_care(sheet: Sheet) -> None:
+    """Coming after a procedure is not enough: the note must tie the problem to it."""
     for complication in sheet.accepted(_COMPLICATIONS_OF_CARE):
-        if not sheet.find(_LINKED_TO_CARE, complication):
+        if not sheet.find(_WORDS["linked"], complication):
             sheet.overrule(complication, "The note does not tie this problem to the care.")
+    if not sheet.find(_WORDS["blames_care"]):
+        return
+    for conditions, code, replaces in _AFTER_CARE:
+        for condition in sheet.named(conditions)[:1]:
+            if link := sheet.find(_WORDS["blames_care"], condition):
+                score, rule = max(condition.score, 0.5), "The note ties this problem to the care."
+                sheet.add(code, score, [condition.mentions[0], link], rule)
+                if replaces:
+                    sheet.put_aside(condition, "combined")
+                else:
+                    sheet.add(condition.code, score, condition.mentions, None)
 
 
 def external_cause_never_alone(sheet: Sheet) -> None:

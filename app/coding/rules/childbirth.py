@@ -1,27 +1,20 @@
 """The mother's record and the newborn's, which share no codes."""
 
 from app.codes.digits import EPISODE_OF_PREGNANCY, with_fifth_digit
-from app.codes.icd9 import OBSTETRIC, PERINATAL, CodeSet
-from app.coding.rules.tables import read_table
+from app.codes.icd9 import OBSTETRIC, PERINATAL, CodeSet, code_set
+from app.coding.rules.tables import read_table, read_wordings
 from app.coding.sheet import Mention, Sheet
 from app.text.assertion import HISTORICAL
 
 _TABLE = read_table("childbirth")
+_WORDS = read_wordings("childbirth")
 _IN_PREGNANCY = [(CodeSet(codes), code) for codes, code in _TABLE["in_pregnancy"].items()]
 _IN_NEWBORN = [(CodeSet(codes), code) for codes, code in _TABLE["in_newborn"].items()]
 _BIRTHS, _OUTCOMES = CodeSet("V30-V39"), CodeSet("V27")
 _MOTHERS = CodeSet("630-679 V22-V24 V27 72-75")
-_SUPERVISION = CodeSet("V22")
-_EARLY_LOSS = CodeSet("630-639")
-_CESAREAN = r"cesarean|caesarean|c section"
-_DELIVERED = (
-    r"(?<!who )delivered|delivery of|gave birth|(?:vaginal|forceps|vacuum|assisted|spontaneous|normal) delivery"
-    rf"|{_CESAREAN}|apgars?|liveborn|stillborn"
-)
-_AFTER_DELIVERY = r"(?:days?|weeks?) (?:postpartum|after (?:\w+ ){0,3}(?:delivery|cesarean|section))|postpartum (?:visit|check)|readmi\w+"
-_PREGNANT = r"pregnant|weeks (?:of )?gestation|pregnancy at|at \d+ weeks|trimester"
+_SUPERVISION, _EARLY_LOSS = CodeSet("V22"), CodeSet("630-639")
 _NEWBORN_YEARS = 28 / 365
-_OUTCOME_WORDS = (("triplets?", "V27.5"), ("twins?", "V27.2"), ("stillb\\w+|fetal demise", "V27.1"))
+_OUTCOME_WORDS = (("triplets?", "V27.5"), ("twins?", "V27.2"), (r"stillb\w+|fetal demise", "V27.1"))
 
 
 def _is_newborn(sheet: Sheet) -> bool:
@@ -30,32 +23,36 @@ def _is_newborn(sheet: Sheet) -> bool:
 
 
 def _delivery(sheet: Sheet) -> Mention | None:
-    if sheet.encounter.setting == "outpatient" or sheet.find(f"{_AFTER_DELIVERY}|undelivered"):
+    if sheet.encounter.setting == "outpatient" or sheet.find(_WORDS["no_delivery_now"]):
         return None
-    return next((m for _, m in sheet.find_all(_DELIVERED) if not m.flags & HISTORICAL), None)
+    # "Status post cesarean" is this stay's delivery, unless the note says that it was earlier.
+    return next(
+        (
+            mention
+            for found, mention in sheet.find_all(_WORDS["delivered"])
+            if not mention.flags & HISTORICAL or "status post" in found[0]
+        ),
+        None,
+    )
 
 
 def conditions_in_pregnancy(sheet: Sheet) -> None:
-    obstetric = sheet.accepted(_MOTHERS)
-    if (
-        _is_newborn(sheet)
-        or sheet.accepted(_EARLY_LOSS)
-        or sheet.find("incidental(?:ly)? pregnan\\w+|pregnancy (?:is )?incidental")
-    ):
+    if _is_newborn(sheet) or sheet.accepted(_EARLY_LOSS):
         return
-    if not obstetric and not sheet.find(
-        r"\d+ weeks (?:pregnant|gestation)|is pregnant|pregnant (?:at|woman|patient|female)"
-    ):
+    if incidental := sheet.find(_WORDS["incidental"]):
+        sheet.add("V22.2", 0.8, [incidental], "The clinician calls the pregnancy incidental.")
+        for obstetric in sheet.accepted(OBSTETRIC):
+            sheet.overrule(obstetric, "The clinician calls the pregnancy incidental.")
         return
+    if not sheet.accepted(_MOTHERS) and not sheet.find(_WORDS["pregnant_now"]):
+        return
+    rule = "In pregnancy, a condition takes its obstetric code and then its own."
     for conditions, code in _IN_PREGNANCY:
-        if condition := sheet.accepted(conditions):
-            rule = "In pregnancy, a condition is led by its obstetric code."
-            sheet.add(
-                with_fifth_digit(sheet.labels, code, "12"),
-                condition[0].score * 0.9,
-                condition[0].mentions,
-                rule,
-            )
+        code = with_fifth_digit(sheet.labels, code, "12")
+        if found := sheet.accepted(conditions):
+            sheet.add(code, found[0].score * 0.9, found[0].mentions, rule)
+        elif (leading := sheet.accepted({code})) and (found := sheet.named(conditions)):
+            sheet.add(found[0].code, leading[0].score * 0.9, found[0].mentions, rule)
 
 
 def episode_of_pregnancy(sheet: Sheet) -> None:
@@ -65,10 +62,10 @@ def episode_of_pregnancy(sheet: Sheet) -> None:
         return
     if _delivery(sheet):
         digits, rule = "12", "The fifth digit says that she delivered in this stay."
-    elif sheet.find(f"{_AFTER_DELIVERY}|postpartum") and not sheet.find(_PREGNANT):
+    elif sheet.find(_WORDS["postpartum"]) and not sheet.find(_WORDS["pregnant_now"]):
         digits, rule = "40", "The fifth digit says that she delivered before this encounter."
     else:
-        digits, rule = "310", "The fifth digit says that she has not yet delivered."
+        digits, rule = "3410", "The fifth digit says that there was no delivery in this encounter."
     for condition in conditions:
         sheet.recode(condition, with_fifth_digit(sheet.labels, condition.code, digits), rule)
 
@@ -87,41 +84,47 @@ def delivery(sheet: Sheet) -> None:
     if mention is None or sheet.accepted(_EARLY_LOSS):
         return
     outcome = next((code for words, code in _OUTCOME_WORDS if sheet.find(words)), "V27.0")
-    rule = "Every delivery takes a code for its outcome."
+    rule = "Every delivery takes one code for its outcome."
     for other in sheet.accepted(_OUTCOMES) + sheet.accepted(_SUPERVISION):
         if other.code != outcome:
             sheet.overrule(other, rule)
     sheet.add(outcome, mothers[0].score, [mention], rule)
-    if not complications and not sheet.find(f"{_CESAREAN}|forceps|vacuum"):
+    if not complications and not sheet.find(f"{_WORDS['cesarean']}|forceps|vacuum"):
         sheet.add(
             "650", mothers[0].score * 0.8, [mention], "A delivery with no complication is 650."
         )
 
 
-def newborn(sheet: Sheet) -> None:
+def perinatal_codes(sheet: Sheet) -> None:
     if not _is_newborn(sheet):
         return
-    lead = max((s.score for s in sheet.accepted()), default=0.5)
     for mothers in sheet.accepted(_MOTHERS):
         sheet.put_aside(mothers, "other_record")
     for adults, code in _IN_NEWBORN:
-        for condition in sheet.accepted(adults):
-            if sheet.accepted(CodeSet(code[:3] if code == "774.6" else code)):
-                sheet.put_aside(condition, "age")
-            else:
-                sheet.recode(condition, code, "A newborn's condition takes a perinatal code.")
-    born = sheet.find(r"born|delivered|liveborn|delivery|newborn (?:\w+ )?(?:via|by)")
-    elsewhere = sheet.find(
-        r"transferred (?:from|in|here)|readmi\w+|outside hospital|brought in|(?:admitted|presents) from home"
-    )
-    code = None
-    if born and not elsewhere and sheet.encounter.setting == "inpatient":
-        code = f"V3{bool(sheet.find('twins?')):d}.0{bool(sheet.find(_CESAREAN)):d}"
-        if sheet.find(
-            r"(?:born|delivered) (?:\w+ ){0,3}(?:at home|en route|in the (?:car|ambulance))"
-        ):
-            code = code[:3] + ".1"
-        sheet.add(code, lead, [born], "The birth stay leads with the type of birth.")
+        for condition in sheet.named(adults)[:1]:
+            if not sheet.accepted(code_set("773 774" if code == "774.6" else code)):
+                # The ranker marks an adult's code down in a newborn, so its score says little.
+                score = max(condition.score, 0.45 if condition.mentions[0].merit > 0.75 else 0)
+                sheet.add(code, score, condition.mentions, "A newborn takes a perinatal code.")
+            sheet.put_aside(condition, "age")
+
+
+def type_of_birth(sheet: Sheet) -> None:
+    if not _is_newborn(sheet):
+        return
+    later = sheet.encounter.setting == "outpatient" or sheet.find(_WORDS["after_birth_stay"])
+    born, code = sheet.find(_WORDS["born"]), None
+    if born and not later:
+        place = (
+            "1"
+            if sheet.find(_WORDS["born_outside"])
+            else "01"
+            if sheet.find(_WORDS["cesarean"])
+            else "00"
+        )
+        code = f"{'V31' if sheet.find('twins?') else 'V30'}.{place}"
+        score = max((s.score for s in sheet.accepted()), default=0.5)
+        sheet.add(code, score, [born], "The birth stay leads with the type of birth.")
     for birth in sheet.accepted(_BIRTHS):
-        if birth.code != code and (code or elsewhere or sheet.encounter.setting == "outpatient"):
+        if birth.code != code and (code or later):
             sheet.overrule(birth, "One birth code is given, and only in the birth stay.")

@@ -20,10 +20,11 @@ _UNRELATED = re.compile(r"(?:not (?:due|related|secondary)|unrelated) to (?:\w+ 
 
 def hypertensive_disease(sheet: Sheet) -> None:
     """The link to the kidney is assumed. The link to the heart must be written."""
-    forms = sheet.accepted(_HYPERTENSION)
+    forms, kidney = sheet.accepted(_HYPERTENSION), sheet.accepted(_KIDNEY_DISEASE)
+    if kidney and not forms and (forms := sheet.named(_HYPERTENSION)[:1]):
+        sheet.add(forms[0].code, kidney[0].score * 0.9, forms[0].mentions, None)
     if not forms:
         return
-    kidney = sheet.accepted(_KIDNEY_DISEASE)
     unrelated = _UNRELATED.search(" ".join(sheet.note.words))
     has_kidney = bool(kidney or sheet.accepted(_HYPERTENSIVE_KIDNEY)) and not unrelated
     has_heart = sheet.find(_BLAMES_HYPERTENSION) is not None

@@ -22,6 +22,7 @@ _UNATTRIBUTED = {
     "362.01": CodeSet("362.10"),
 }
 _RETINOPATHIES = CodeSet("362.0")
+_DIABETES_WITH = r"(?:diabetic|diabetes (?:\w+ ){0,4}(?:with|complicated by))"
 _CAUSED_BY = r"(?:due to|secondary to|from|caused by)"
 _ROUTINE_INSULIN = (
     r"(?<!started )(?:on|takes|uses|home|nightly|basal) insulin(?! drip| infusion| sliding)"
@@ -36,7 +37,7 @@ def diabetic_complications(sheet: Sheet) -> None:
     rule = "A complication that the note attributes to diabetes is coded with it."
     for digit, words, manifestation in _COMPLICATIONS:
         mention = sheet.find(
-            rf"(?:diabetic|diabetes (?:\w+ ){{0,4}}(?:with|complicated by)) (?:\w+ ){{0,2}}(?:{words})"
+            rf"{_DIABETES_WITH} (?:\w+ ){{0,2}}(?:{words})"
             rf"|(?:{words}) (?:\w+ ){{0,2}}{_CAUSED_BY} (?:\w+ ){{0,4}}diabetes"
         )
         if mention is None:
@@ -56,7 +57,8 @@ def diabetes_type_and_control(sheet: Sheet) -> None:
     type_1 = sheet.find(r"(?:type 1|juvenile) (?:\w+ ){0,2}diabet\w+|diabet\w+ (?:\w+ )?type 1")
     uncontrolled = sheet.find(
         r"(?:uncontrolled|out of control) (?:(?!and|hypertension)\w+ ){0,3}diabet\w+"
-        r"|diabet\w+ (?:(?!and|hypertension)\w+ ){0,4}(?:uncontrolled(?! hypertension)|out of control)"
+        r"|diabet\w+ (?:(?!and|hypertension)\w+ ){0,4}"
+        r"(?:uncontrolled(?! hypertension)|out of control)"
     )
     for form in forms:
         # Ketoacidosis is uncontrolled by definition, and type 1 unless the note says otherwise.

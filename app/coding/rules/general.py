@@ -1,26 +1,30 @@
 """Conventions that hold in every chapter."""
 
-from app.codes.icd9 import EXTERNAL_CAUSES, CodeSet, category, kind_of
-from app.coding.rules.tables import EXPLAINED_SYMPTOMS, code_pairs, read_table, tabular_note
+from app.codes.icd9 import EXTERNAL_CAUSES, CodeSet, category, code_set, kind_of
+from app.coding.rules.tables import EXPLAINED_SYMPTOMS, read_table, tabular_note
 from app.coding.sheet import Mention, Sheet, Suggestion
 from app.text.assertion import NEGATED, UNCERTAIN
 from app.text.sections import SECTION
 
 _TABLE = read_table("general")
 _COMBINATIONS = [(CodeSet(a), CodeSet(b), code) for a, b, code in _TABLE["combinations"]]
-_SUPERSEDED = code_pairs(_TABLE["superseded"])
-_APPROACHES = code_pairs(_TABLE["approaches"])
+_SUPERSEDED = [(CodeSet(vague), finer) for vague, finer in _TABLE["superseded"].items()]
+_EXPLAINABLE = CodeSet(" ".join(read_table("symptoms")))
 _ABNORMAL_FINDINGS = CodeSet("275 276 285.9 287.5 288.5 288.6 790-796")
-# Fifth digits here name different things, not one thing more or less exactly.
-_UNRELATED_SIBLINGS = CodeSet("V01-V91 E000-E999 780-799")
+# Siblings here name different things, not one thing more or less exactly.
+_UNRELATED_SIBLINGS = CodeSet("V01-V91 E000-E999 00-99 041 272 305 355 455 780-799 959")
 
 
 def one_code_for_one_mention(sheet: Sheet) -> None:
     kept: list[Suggestion] = []
     for suggestion in sheet.accepted():
-        rivals = [other for other in kept if _compete(sheet, suggestion, other)]
+        own = {word for mention in suggestion.mentions for word in mention.words}
+        sharing = (
+            other for other in kept if any(own.intersection(m.words) for m in other.mentions)
+        )
+        rivals = [other for other in sharing if _compete(sheet, suggestion, other)]
         claimed = {word for rival in rivals for mention in rival.mentions for word in mention.words}
-        if all(claimed.issuperset(mention.words) for mention in suggestion.mentions):
+        if claimed >= own:
             sheet.overrule(suggestion, "Another code accounts for the same words.")
         else:
             kept.append(suggestion)
@@ -44,34 +48,37 @@ def _compete(sheet: Sheet, one: Suggestion, other: Suggestion) -> bool:
 
 def most_specific(sheet: Sheet) -> None:
     """A vague code gives way to an exact one for the same condition."""
-    accepted = sheet.accepted()
-    for vague in accepted:
-        exact = [
-            s
-            for s in accepted
-            if s is not vague and s.recommended and _refines(sheet, s.code, vague.code)
-        ]
-        if exact:
+    for vague in sheet.accepted():
+        if exact := [s for s in sheet.accepted(_finer_codes(sheet, vague.code)) if s is not vague]:
             sheet.overrule(vague, f"{exact[0].code} says the same more exactly.")
 
 
-def _refines(sheet: Sheet, exact: str, vague: str) -> bool:
-    if len(vague) == 6 and exact[:5] == vague[:5] and vague not in _UNRELATED_SIBLINGS:
-        title = sheet.labels.titles[sheet.labels.index[vague]].lower()
-        return vague.endswith("0") and ("unspecified" in title or "without" in title)
-    return any(exact in finer for coarse, finer in _SUPERSEDED if vague in coarse)
+def _finer_codes(sheet: Sheet, vague: str) -> CodeSet:
+    finer = [codes for coarse, codes in _SUPERSEDED if vague in coarse]
+    title = sheet.labels.titles[sheet.labels.index[vague]].lower()
+    is_default = vague.endswith(".9") or (len(vague) == 6 and vague.endswith("0"))
+    if (
+        is_default
+        and vague not in _UNRELATED_SIBLINGS
+        and ("unspecified" in title or "without" in title)
+    ):
+        finer.append(vague[:-1].rstrip("."))
+    return code_set(" ".join(finer))
 
 
 def combination_codes(sheet: Sheet) -> None:
     for first, second, code in _COMBINATIONS:
-        if not (ones := sheet.accepted(first)) or not (others := sheet.accepted(second)):
+        # The ranker has seen that the parts go uncoded, so it may recommend only one of them.
+        if not (ones := sheet.named(first)) or not (others := sheet.named(second)):
             continue
         parts = [ones[0], others[0]]
+        if not any(part.recommended for part in parts):
+            continue
         rule = f"One code covers both {parts[0].code} and {parts[1].code}."
         sheet.add(code, max(p.score for p in parts), [p.mentions[0] for p in parts], rule)
     for first, second, code in _COMBINATIONS:
-        if sheet.accepted({code}):
-            for part in sheet.accepted(first) + sheet.accepted(second):
+        if code in sheet.suggestions and sheet.suggestions[code].recommended:
+            for part in sheet.named(first) + sheet.named(second):
                 sheet.put_aside(part, "combined")
 
 
@@ -80,22 +87,23 @@ def acute_and_chronic(sheet: Sheet) -> None:
         return
     for words, codes in _TABLE["acute_and_chronic"].items():
         mention = sheet.find(f"acute (?:on|and) chronic {words}")
-        if mention and (either := sheet.accepted(CodeSet(" ".join(map(category, codes))))):
+        if mention and (either := sheet.accepted(code_set(" ".join(map(category, codes))))):
             for code in codes:
-                if not sheet.accepted(CodeSet(code[:-1] if code.endswith(".9") else code)):
+                if not sheet.accepted(code_set(code[:-1] if code.endswith(".9") else code)):
                     rule = "Acute on chronic disease takes both codes where no one code covers it."
                     sheet.add(code, either[0].score, [mention], rule)
 
 
 def explained_symptoms(sheet: Sheet) -> None:
-    accepted = sheet.accepted()
-    for signs, causes in EXPLAINED_SYMPTOMS:
-        for sign in (s for s in accepted if s.code in signs):
-            if cause := next((s for s in accepted if s.code in causes), None):
-                sheet.overrule(sign, f"A routine symptom of {cause.code} is not coded beside it.")
+    for sign in sheet.named(_EXPLAINABLE):
+        for signs, causes in EXPLAINED_SYMPTOMS:
+            if sign.code in signs and (cause := sheet.accepted(causes)):
+                sheet.overrule(
+                    sign, f"A routine symptom of {cause[0].code} is not coded beside it."
+                )
 
 
-def test_results_are_not_diagnoses(sheet: Sheet) -> None:
+def results_are_not_diagnoses(sheet: Sheet) -> None:
     if sheet.encounter.setting == "outpatient":
         return
     for finding in sheet.accepted(_ABNORMAL_FINDINGS):
@@ -135,8 +143,14 @@ def _is_provisional(sheet: Sheet, mention: Mention) -> bool:
     )
 
 
-def approach_is_not_coded(sheet: Sheet) -> None:
-    for approaches, operations in _APPROACHES:
-        for approach in sheet.accepted(approaches):
-            if operation := sheet.accepted(operations):
-                sheet.overrule(approach, f"It is part of {operation[0].code}, and not coded apart.")
+def sex_specific_codes(sheet: Sheet) -> None:
+    """A condition with one code for women and another for men follows the patient."""
+    if sheet.encounter.sex != "male":
+        return
+    for female, male in _TABLE["by_sex"].items():
+        rule = "The patient is male, and this condition has its own code in men."
+        if female in sheet.set_aside and sheet.set_aside[female].reason == "sex":
+            sheet.add(male, 0.6, sheet.set_aside[female].mentions, rule)
+        for found in sheet.named({female}):
+            sheet.add(male, max(found.score, 0.5), found.mentions, rule)
+            sheet.put_aside(found, "sex")

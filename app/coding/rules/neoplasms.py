@@ -2,9 +2,10 @@
 
 import re
 
-from app.codes.icd9 import MALIGNANCIES, CodeSet
+from app.codes.icd9 import MALIGNANCIES, CodeSet, code_set
 from app.coding.rules.tables import read_table
-from app.coding.sheet import Sheet
+from app.coding.sheet import Sheet, Suggestion
+from app.text.assertion import HISTORICAL
 
 _SITES: dict[str, list[str]] = read_table("neoplasms")["sites"]
 _ANY_SITE = "|".join(_SITES)
@@ -15,6 +16,9 @@ _SPREAD = (
     rf"(?:metasta\w+|spread)(?: \w+){{0,4}}? (?:to|in|involving) (?P<after>{_SITE_LIST})"
     rf"|(?P<before>{_SITE_LIST}) metastas[ie]s"
 )
+_CANCER = r"(?:cancer|\w*carcinoma)"
+_CAME_FOR = r"(?:admitted|admission|here|presents|encounter|visit)(?: \w+)? for (?:\w+ ){0,5}"
+_PRIMARIES = CodeSet("140-195 V10")
 _CANCERS = CodeSet("140-209.3 V10")
 
 
@@ -30,15 +34,25 @@ def metastatic_sites(sheet: Sheet) -> None:
             rule = "Each site of spread takes a secondary code, not that organ's primary code."
             sheet.add(secondary, cancers[0].score, [mention], rule)
             spread_to.add(secondary)
-            for primary in sheet.accepted(CodeSet(primaries)):
-                if not sheet.find(
-                    rf"(?:{words}) (?:\w+ )?(?:cancer|\w*carcinoma)|\w*carcinoma of (?:\w+ ){{0,2}}(?:{words})"
-                ):
+            for primary in sheet.accepted(code_set(primaries)):
+                if not _is_origin(sheet, words, primary):
                     sheet.overrule(primary, rule)
-    for secondary, primaries in _SITES.values():
-        if secondary not in spread_to and sheet.accepted(CodeSet(primaries)):
+    for words, (secondary, primaries) in _SITES.items():
+        origin = [
+            primary
+            for primary in sheet.named(code_set(primaries))
+            if _is_origin(sheet, words, primary)
+        ]
+        if origin and secondary not in spread_to:
+            if not sheet.accepted(_PRIMARIES) and not origin[0].mentions[0].flags & HISTORICAL:
+                sheet.add(origin[0].code, cancers[0].score, origin[0].mentions, None)
             for mistaken in sheet.accepted({secondary}):
                 sheet.overrule(mistaken, "This site is where the cancer began.")
+
+
+def _is_origin(sheet: Sheet, site: str, primary: Suggestion) -> bool:
+    named = rf"(?:{site}) (?:\w+ )?{_CANCER}|{_CANCER} of (?:\w+ ){{0,2}}(?:{site})"
+    return sheet.find(named, primary) is not None
 
 
 def stay_for_cancer_therapy(sheet: Sheet) -> None:
@@ -48,8 +62,7 @@ def stay_for_cancer_therapy(sheet: Sheet) -> None:
         ("radiation|radiotherapy", "V58.0"),
         ("immunotherapy", "V58.12"),
     ):
-        came_for = rf"(?:admitted|admission|here|presents|encounter|visit)(?: \w+)? for (?:\w+ ){{0,5}}(?:{therapy})"
-        if cancers and (mention := sheet.find(came_for)):
+        if cancers and (mention := sheet.find(f"{_CAME_FOR}(?:{therapy})")):
             sheet.add(
                 code,
                 cancers[0].score,

@@ -5,7 +5,10 @@ from app.coding.rules.tables import read_table, tabular_note
 from app.coding.sheet import Sheet
 
 ORGANISMS: dict[str, list[str]] = read_table("organisms")
+_GERMS = CodeSet("041")
 _TAKES_ORGANISM = CodeSet("590 595 597 599.0 601 604 614-616 680-686 711.0 730 790.7 996.6 998.5")
+# Diabetes, hypertension and sepsis have rules of their own.
+_INSTRUCTED = CodeSet("240-248 251-400 410-779 996-999")
 _UNNAMED_PNEUMONIA = {"486"}
 
 
@@ -26,7 +29,26 @@ def etiology_and_manifestation(sheet: Sheet) -> None:
             sheet.overrule(alone, "A manifestation code never stands alone.")
 
 
+def use_additional_code(sheet: Sheet) -> None:
+    """Obeyed when the note gives the fact in the same sentence."""
+    for main in sheet.accepted(_INSTRUCTED):
+        sentence = sheet.note.sentence[main.mentions[0].words[0]]
+        for extra in sheet.named(tabular_note(sheet.tables.use_additional, main.code)):
+            mention = extra.mentions[0]
+            claimed = any(
+                set(mention.words) & set(s.mentions[0].words)
+                for s in sheet.accepted()
+                if s is not main
+            )
+            if not claimed and sheet.note.sentence[mention.words[0]] == sentence:
+                rule = f'{main.code} has a "use additional code" note for this.'
+                sheet.add(extra.code, main.score * 0.6, extra.mentions, rule)
+
+
 def infecting_organism(sheet: Sheet) -> None:
+    for germ in sheet.accepted(_GERMS):
+        if not sheet.accepted(_TAKES_ORGANISM) and (sites := sheet.named(_TAKES_ORGANISM)):
+            sheet.add(sites[0].code, germ.score, sites[0].mentions, None)
     for infection in sheet.accepted(_TAKES_ORGANISM):
         for words, (organism, _, _) in ORGANISMS.items():
             if mention := sheet.find(words, infection):

@@ -6,6 +6,7 @@ from app.coding.sheet import Sheet
 
 _SEPSIS = CodeSet("038 995.91 995.92 785.52")
 _SYSTEMIC_INFECTIONS = CodeSet("003.1 022.3 036.2 038 054.5 112.5 771.81")
+_LOCAL_INFECTIONS = CodeSet("480-486 507.0 567 575.0 576.1 590 599.0 681 682")
 _ORGAN_FAILURES = CodeSet("286.6 348.31 518.81 518.84 570 584")
 _OBSTETRIC_OR_NEWBORN = CodeSet("670.2 771.81")
 
@@ -23,6 +24,14 @@ def sepsis(sheet: Sheet) -> None:
         named = (code for words, (_, code, _) in ORGANISMS.items() if sheet.find(words, lead))
         rule = "Sepsis leads with the systemic infection, by its organism if one is named."
         sheet.add(next(named, "038.9"), lead.score, [said], rule)
+    for source in sheet.named(_LOCAL_INFECTIONS)[:1]:
+        if sheet.find("sepsis|septic", source):
+            sheet.add(
+                source.code,
+                lead.score * 0.9,
+                source.mentions,
+                "The local infection behind sepsis is coded too.",
+            )
     shock = sheet.find("septic shock")
     if shock:
         sheet.add("785.52", lead.score, [shock], None)

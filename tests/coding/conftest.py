@@ -1,0 +1,24 @@
+import pytest
+
+from app.coding.coder import Coder
+from app.runtime.backend import Backend
+from app.runtime.bundle import DEFAULT_MODELS, Bundle
+
+
+@pytest.fixture(scope="session")
+def bundle():
+    return Bundle.open(DEFAULT_MODELS / "coding", "coding")
+
+
+@pytest.fixture(scope="session")
+def coder(bundle):
+    return Coder(bundle, Backend())
+
+
+@pytest.fixture(scope="session")
+def recommended(coder):
+    def codes(text, **options):
+        coded = coder.code(text, **options)
+        return {s.code for s in coded.frequent + coded.few_zero_shot if s.recommended}
+
+    return codes

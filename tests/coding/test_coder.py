@@ -1,0 +1,167 @@
+"""The shipped model, from text to reply."""
+
+import re
+import textwrap
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from app.coding.coder import LONGEST_NOTE, Coder
+from app.coding.reply import Patient
+from app.runtime.backend import Backend
+from app.runtime.graphs import Runtime
+
+SUMMARY = """DISCHARGE DIAGNOSES:
+1. Acute on chronic systolic CHF.
+2. Atrial fibrillation.
+3. Hypothyroidism.
+
+FAMILY HISTORY: Her father had colon cancer.
+
+HOSPITAL COURSE: She came in short of breath and was diuresed over four days. The chest film showed no evidence of a collapsed lung, pleural effusion or pneumonia. She was also treated for a urinary tract infection, and she denies any recent chest pain, fainting, headache or fever. Her gout flared on the third day and was treated with colchicine.
+"""  # noqa: E501
+SUMMARY_CODES = {"428.23", "427.31", "244.9", "599.0"}
+
+
+def test_a_summary_gets_its_codes_with_evidence_and_order(coder):
+    coded = coder.code(SUMMARY)
+    codes = {s.code: s for s in coded.frequent}
+    assert {code for code in codes if codes[code].recommended} >= SUMMARY_CODES
+    evidence = codes["428.23"].evidence[0]
+    assert (evidence.text, evidence.section) == (
+        "Acute on chronic systolic CHF",
+        "discharge_diagnoses",
+    )
+    assert coded.sequence.principal == "428.23"
+    reasons = {entry.code: entry.reason for entry in coded.set_aside}
+    assert (reasons["486"], reasons["153.9"]) == ("negated", "family")
+    assert reasons.keys().isdisjoint(s.code for s in coded.frequent + coded.few_zero_shot)
+
+
+def test_both_runtimes_agree(coder, bundle):
+    scripted = Coder(bundle, Backend(Runtime.TORCHSCRIPT)).code(SUMMARY).frequent
+    expected = {s.code: s.score for s in coder.code(SUMMARY).frequent}
+    assert {s.code: s.score for s in scripted} == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("text", "common", "rare"),
+    [
+        ("Hypertension, hypothyroidism and Chagas disease.", {"401.9", "244.9"}, "086.2"),
+        ("Diagnoses:\n1. Asthma\n2. Tularemia\n3. GERD", {"493.90", "530.81"}, "021.9"),
+        ("Gout. Atrial fibrillation. Kuru.", {"274.9", "427.31"}, "046.0"),
+    ],
+)
+def test_three_plain_diagnoses_one_of_them_rare(coder, text, common, rare):
+    coded = coder.code(text)
+    assert {s.code for s in coded.frequent if s.recommended} == common
+    assert [s.code for s in coded.few_zero_shot if s.recommended] == [rare]
+    assert coded.few_zero_shot_probability > 0.5 > coder.code("Gout.").few_zero_shot_probability
+
+
+def wrapped(text, width):
+    return "\n".join(textwrap.fill(line, width) for line in text.splitlines())
+
+
+@pytest.mark.parametrize(
+    "retyped",
+    [
+        SUMMARY.upper(),
+        SUMMARY.lower(),
+        SUMMARY.replace("\n", "\r\n"),
+        SUMMARY.replace("\n", " "),
+        re.sub(r"\n+", "", SUMMARY),
+        SUMMARY.replace("\n\n", "\n   \n \n"),
+        "Riverside General Hospital\n12 Mill Road, Tel: 555 0100\n" + SUMMARY,
+        *(wrapped(SUMMARY, width) for width in (35, 50, 72)),
+        wrapped(SUMMARY.upper(), 60),
+    ],
+    ids=range(11),
+)
+def test_layout_and_case_leave_the_codes_unchanged(recommended, retyped):
+    assert recommended(retyped) == recommended(SUMMARY)
+
+
+@pytest.mark.parametrize(
+    ("text", "codes"),
+    [
+        ("no wheeze today\nGOUT", {"274.9"}),
+        ("no rash seen\nASTHMA", {"493.90"}),
+        ("Pneumonia: No\nAnemia: Yes", {"285.9"}),
+        ("Ms Ortiz finished all of her lunch.", set()),
+        ("MR LEE ATE ALL OF HIS DINNER AS USUAL.", set()),
+        ("Admitted with MS and HTN.", {"340", "401.9"}),
+        ("Pnuemonia and hypothyrodism.", {"486", "244.9"}),
+        ("Liver and pancreas are seen. The sinuses are clear.", set()),
+    ],
+)
+def test_awkward_notes(recommended, text, codes):
+    assert recommended(text) == codes
+
+
+@pytest.mark.parametrize("before", ["🙂 ", "\u2003", "İİ 👩‍⚕️ ", "e\u0301 "])
+def test_offsets_count_code_points(coder, before):
+    text = f"{before}gout"
+    evidence = coder.code(text).frequent[0].evidence[0]
+    assert text[evidence.start : evidence.end] == evidence.text == "gout"
+
+
+def test_other_text_gets_ranked_lists_and_a_warning(coder):
+    coded = coder.code("The committee will meet on Thursday to go over the quarterly budget.")
+    assert [warning.code for warning in coded.warnings] == ["nothing_recommended"]
+    assert coded.sequence.principal is None
+    for listed in (coded.frequent, coded.few_zero_shot):
+        assert listed
+        assert listed == sorted(listed, key=lambda suggestion: -suggestion.score)
+
+
+def test_top_k_never_cuts_a_recommended_code(coder):
+    coded = coder.code(SUMMARY, top_k=1)
+    assert {s.code for s in coded.frequent} >= SUMMARY_CODES
+    assert len(coded.few_zero_shot) == 1
+
+
+def test_the_network_proposes_codes_that_no_phrase_matched(coder):
+    reading = coder.knowledge.reader.read("Cholecystectomy")
+    proposed = set((coder.network.propose(reading) > -10).nonzero()[0].tolist())
+    assert proposed - set(reading.matches.label.tolist())
+
+
+def test_the_longest_note_is_read_to_its_last_line(recommended):
+    filler = "She rested well and walked in the hall. " * (LONGEST_NOTE // 41)
+    assert "577.0" in recommended(f"{filler}\nFinal diagnosis: acute pancreatitis.")
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "code", "reason"),
+    [
+        ("Probable pneumonia. Cough.", {"setting": "outpatient"}, "486", "uncertain"),
+        ("Laparoscopic appendectomy.", {"setting": "outpatient"}, "47.01", "outpatient_procedure"),
+        ("Prostate cancer.", {"patient": Patient(sex="female")}, "185", "sex"),
+        ("Senile cataract.", {"patient": Patient(age=4)}, "366.10", "age"),
+        ("Scheduled for laparoscopic cholecystectomy.", {}, "51.23", "planned"),
+        ("Return if she develops pneumonia.", {}, "486", "hypothetical"),
+        ("Past surgical history: appendectomy.", {}, "47.09", "historical"),
+    ],
+)
+def test_what_is_dropped_is_set_aside_with_its_reason(coder, text, options, code, reason):
+    assert (code, reason) in [(e.code, e.reason) for e in coder.code(text, **options).set_aside]
+
+
+CLINICAL_WORDS = """no history of sepsis shock diabetes type 1 with ulcer overdose aspirin newborn
+born pregnant delivered cancer metastatic to liver hypertension CKD fracture old stroke aphasia
+BMI 44 obese ventilation for 5 days due to : , . \n mother had Assessment 🙂 ALL""".split(" ")
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=150)
+@given(st.text() | st.lists(st.sampled_from(CLINICAL_WORDS), max_size=30).map(" ".join))
+def test_any_text_gets_a_sound_reply(coder, text):
+    coded = coder.code(text, top_k=100)
+    listed = coded.frequent + coded.few_zero_shot
+    codes = [entry.code for entry in listed + coded.set_aside]
+    assert len(set(codes)) == len(codes)
+    assert all(map(coder.knowledge.labels.is_billable, codes))
+    assert all(text[e.start : e.end] == e.text != "" for s in listed for e in s.evidence)
+    order = [coded.sequence.principal, *coded.sequence.secondary, *coded.sequence.procedures]
+    assert sorted(filter(None, order)) == sorted(s.code for s in listed if s.recommended)

@@ -1,0 +1,119 @@
+"""The whole recipe, on a world of eight codes."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from app.codes.labels import LabelSpace
+from app.codes.tables import CodeTables
+from app.coding.coder import Coder
+from app.coding.knowledge import Knowledge
+from app.coding.lexicon import Source
+from app.coding.titles import title_terms
+from app.runtime.backend import Backend
+from app.runtime.bundle import Bundle, Manifest, write_bundle
+from app.runtime.graphs import Runtime
+from training.coding.default_model import model_card
+from training.coding.label_facts import compile_facts
+from training.coding.labelled_notes import DATA, LabelledNote
+from training.coding.lexicon import compile_lexicon, compile_wordings
+from training.coding.phrases import Phrase, clinician_phrases
+from training.coding.recipe import Material, Recipe, build_bundle
+from training.sources.code_titles import billable_titles
+from training.sources.nhds import Discharge
+from training.zagcnn.model import Sizes
+
+STORED = Path(__file__).parents[1] / "stored" / "coding-v1"
+NAMES = {
+    "274.9": "gout",
+    "274.11": "urate nephrolithiasis",
+    "493.90": "asthma",
+    "493.81": "exercise bronchospasm",
+    "272.7": "Fabry lipidosis",
+    "486": "pneumonia",
+    "487.1": "influenza",
+    "47.09": "appendectomy",
+}
+FILLER = ["Seen on the ward this morning, and doing well. Eating lunch."] * 6
+
+
+def tiny_material():
+    random, codes = np.random.default_rng(0), list(NAMES)
+    labels = LabelSpace(
+        ["001-999", *codes],
+        ["Conditions", *NAMES.values()],
+        [[], *[[0]] * 8],
+        [False, *[True] * 8],
+        [0, 9, 2, 9, 9, 0, 9, 9, 9],
+    )
+    phrases = [Phrase(name, code, Source.CLINICIAN) for code, name in NAMES.items()]
+    wordings, vocabulary = compile_wordings(phrases, labels, FILLER, {}, [])
+    tables = CodeTables({}, {}, {}, {}, {}, {}, {})
+    discharges = [Discharge(50, random.choice(codes, 3, replace=False).tolist()) for _ in range(40)]
+    knowledge = Knowledge(
+        labels,
+        tables,
+        vocabulary,
+        compile_lexicon(wordings, labels, vocabulary),
+        compile_facts(labels, tables, discharges),
+        title_terms(labels.titles, vocabulary),
+    )
+    notes = [
+        LabelledNote(
+            f"Day {day}. Has {NAMES[a]}. {NAMES[b]}. No {NAMES[c]}.", "inpatient", [a, b], "short"
+        )
+        for day, (a, b, c) in enumerate(discharge.codes for discharge in discharges)
+    ]
+    return Material(
+        knowledge,
+        wordings,
+        FILLER,
+        notes,
+        lambda width: random.normal(size=(len(vocabulary), width)),
+    )
+
+
+def train_tiny(folder, checkpoints):
+    recipe = Recipe(Sizes(8, 8, 3, 4, 0), 30, 5, synthetic_notes_a_step=4, real_notes_a_step=2)
+    material = tiny_material()
+    with write_bundle(folder, Manifest(task="coding", name="tiny")) as writer:
+        build_bundle(material, recipe, checkpoints, writer)
+    return material
+
+
+def recommended(folder, runtime=Runtime.ONNX):
+    coded = Coder(Bundle.open(folder, "coding"), Backend(runtime)).code(
+        "Has gout. Fabry lipidosis. No asthma."
+    )
+    return [
+        [s.code for s in found if s.recommended] for found in (coded.frequent, coded.few_zero_shot)
+    ]
+
+
+def test_training_gives_a_measured_bundle_that_codes(tmp_path):
+    material = train_tiny(tmp_path / "bundle", tmp_path / "checkpoints")
+    assert recommended(tmp_path / "bundle") == [["274.9"], ["272.7"]]
+    manifest = Bundle.open(tmp_path / "bundle", "coding").manifest
+    assert manifest.scores["all"]["notes"] == len(material.part("held_out"))
+    assert manifest.scores["all"]["micro_f1"] > 0.9
+    assert "6 frequent, 1 few-shot and 1 zero-shot" in model_card(
+        manifest, material.knowledge.labels
+    )
+
+
+@pytest.mark.parametrize("runtime", list(Runtime))
+def test_a_format_1_bundle_still_codes(runtime):
+    assert recommended(STORED, runtime) == [["274.9"], ["272.7"]]
+
+
+def test_the_training_data_names_only_billable_codes():
+    rows = [
+        json.loads(line)
+        for path in DATA.glob("*_notes/*.jsonl")
+        for line in path.open(encoding="utf-8")
+    ]
+    used = {code for row in rows for code in row["codes"]} | {p.code for p in clinician_phrases()}
+    assert len(used) > 3000
+    assert used <= billable_titles().keys()
