@@ -17,10 +17,10 @@ T = TypeVar("T")
 
 
 def program(name: str, package: str) -> str:
-    if path := shutil.which(name):
-        return path
-    stop = pytest.fail if os.environ.get("REQUIRE_PROGRAMS") else pytest.skip
-    stop(f"{name} is missing. On Debian or Ubuntu: sudo apt-get install {package}")
+    if not shutil.which(name):
+        stop = pytest.fail if os.environ.get("REQUIRE_PROGRAMS") else pytest.skip
+        stop(f"{name} is missing. On Debian or Ubuntu: sudo apt-get install {package}")
+    return name
 
 
 def eventually(condition: Callable[[], T]) -> T:
