@@ -27,7 +27,7 @@ from app.thoughts.taxonomy import (
 LONGEST_THOUGHT = 10_000
 
 _PRESENT_FROM = 0.5
-_FAMILIAR_FROM = 0.5
+_FAMILIAR_FROM = 0.4
 # A second clause is evidence too if it scores nearly as high as the best.
 _EVIDENCE_SHARE_OF_BEST = 0.9
 

@@ -5,7 +5,7 @@ import numpy as np
 from app.arrays import Floats
 from app.thoughts.taxonomy import DISTORTED_COLUMN, ERROR_COLUMNS, by_category
 
-FLAGGED_SHARE = 0.95
+FLAGGED_SHARE = 0.975
 
 Measures = dict[str, float | None]
 

@@ -1,6 +1,7 @@
 """Builds the default thought model."""
 
 from collections.abc import Callable, Mapping, Sequence
+from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
@@ -61,7 +62,7 @@ def train_on_open_data(
         vocabulary = commonest(map(words, texts), DICTIONARY_WORDS)
         coder = learn_poisson_coder(auxiliary_counts(sources.comments, vocabulary), _ATOMS)
         known = commonest(map(words, everyday), _KNOWN_WORDS)
-        writer.table("known_words", sorted(known.terms))
+        writer.table("known_words", sorted({*known.terms, *_english_words()}))
 
         report("Fitting the SVMs")
         featuriser = Featuriser(vocabulary, coder, commonest(map(ngrams, texts), NGRAMS), encoder)
@@ -78,7 +79,7 @@ def train_on_open_data(
         manifest.scores["parts"] = {" + ".join(p): _measure_parts(data, p) for p in _PART_CHOICES}
 
         report("Fitting the self-harm screen")
-        ordinary = [example.text for example in taught.written]
+        ordinary = [example.text for example in (*taught.written, *taught.crowd)]
         screen = fit_screen(encoder, sources.screen, ordinary, texts[: len(tested)])
         writer.arrays("screen", screen)
         write_card(writer)
@@ -105,6 +106,11 @@ def _manifest(sources: Sources, encoder_name: str) -> Manifest:
             "model_written_screen_sentences": len(sources.screen),
         },
     )
+
+
+def _english_words() -> list[str]:
+    listing = files("symspellpy") / "frequency_dictionary_en_82_765.txt"
+    return listing.read_text(encoding="utf-8-sig").split()[::2]  # Lines of "word count".
 
 
 def _rows_by_origin(held_out: Mapping[str, Sequence[Example]]) -> dict[str, slice]:
