@@ -32,10 +32,11 @@ NO_MATCH = -1
 # A match of this merit is a plain mention of its code.
 PLAIN_MERIT = 0.7
 
-_FROM_OVERLAP, _FROM_NETWORK, _FEWEST_RARE = 80, 16, 10
+_FROM_OVERLAP, _FROM_NETWORK, _FEWEST_RARE = 116, 16, 26
 _MOST_FROM_OVERLAP = 1024
 _WORDS_AN_EXTRA_CANDIDATE = 24
-_USES_WORTH = 0.03
+_USES_WORTH, _NEARBY_WORTH = 0.04, 0.15
+_LOG_COMMON_USES = np.log1p(20)
 _LOG_FEW_USES = np.log1p(5.5)
 
 
@@ -76,8 +77,14 @@ def pick_candidates(
     forbidden = np.logical_or.reduce(barred)
     allowed = facts.ranked & ~denied & ~forbidden
 
-    matched: Ints = np.flatnonzero(allowed & (merit > 0))
-    matched = _by(merit[matched] + _USES_WORTH * facts.log_uses[matched], matched)
+    # Near a plain match, the category's other common codes are what a coder would weigh next.
+    nearby = np.zeros(len(merit), dtype=merit.dtype)
+    np.maximum.at(nearby, facts.category[codable.label], codable.merit)
+    nearby = nearby[facts.category]
+    relative = (nearby > PLAIN_MERIT) & (facts.log_uses > _LOG_COMMON_USES)
+    matched: Ints = np.flatnonzero(allowed & ((merit > 0) | relative))
+    worth = merit[matched] + _NEARBY_WORTH * nearby[matched] + _USES_WORTH * facts.log_uses[matched]
+    matched = _by(worth, matched)
     room = min(_FROM_OVERLAP + words // _WORDS_AN_EXTRA_CANDIDATE, _MOST_FROM_OVERLAP)
     chosen = _first(matched, room, facts)
     allowed[chosen] = False

@@ -19,8 +19,8 @@ from app.coding.reading import NOT_THE_CASE
 from app.text.assertion import UNCERTAIN
 from app.text.note import Note
 
-# F1 is highest when the bar is near half of the F1 that can be reached.
-RECOMMENDED_FROM = 0.36
+# Where micro-F1 peaks on the held-out notes.
+RECOMMENDED_FROM = 0.4
 # What a rule leaves a code that it overrules: listed, and under the bar.
 _OVERRULED = 0.2
 _OUTRIGHT_FIT = 0.85

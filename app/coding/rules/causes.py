@@ -15,6 +15,8 @@ _AFTER_CARE = [(CodeSet(codes), *entry) for codes, entry in _TABLE["after_care"]
 _POISONING_CAUSES = CodeSet("E850-E869 E930-E952 E962 E980-E982 977.9")
 _DRUG_POISONINGS = CodeSet("960-979")
 _COMPLICATIONS_OF_CARE = CodeSet("997.0-997.5 997.9")
+# The table lists these as preparations, but a note means the patient's own.
+_OF_THE_BODY = frozenset(_TABLE["of_the_body"].split())
 _INTENTS = ("undetermined", "assault", "suicide")
 # In words, between a drug and what is said of it.
 _BLAME_REACH, _EVENT_REACH = 4, 8
@@ -24,7 +26,7 @@ def _drugs(sheet: Sheet, positions: Iterable[int]) -> Iterator[tuple[DrugRow, in
     for position in positions:
         word = sheet.note.words[position]
         row = sheet.tables.drugs.get(word) or sheet.tables.drugs.get(word.removesuffix("s"))
-        if row and not sheet.note.flags[position] & NOT_THE_CASE:
+        if row and word not in _OF_THE_BODY and not sheet.note.flags[position] & NOT_THE_CASE:
             yield DrugRow(*row), position
 
 
@@ -69,14 +71,18 @@ def adverse_effect(sheet: Sheet) -> None:
 
 def _blamed_drugs(sheet: Sheet, effect: Suggestion) -> Iterator[tuple[DrugRow, tuple[int, ...]]]:
     clause = sheet.note.clause
+    words = {position for mention in effect.mentions for position in mention.words}
     for _, cue in sheet.find_all(_WORDS["blames"], effect):
         after = range(cue.words[-1] + 1, min(cue.words[-1] + 1 + _BLAME_REACH, len(clause)))
-        for row, position in _drugs(sheet, (p for p in after if clause[p] == clause[p - 1])):
-            if clause[position] == clause[cue.words[0]] and row.therapeutic != "-":
-                yield row, (*cue.words, position)
-                break
+        if words.isdisjoint(range(cue.words[0] - _BLAME_REACH, cue.words[0])):
+            continue
+        for row, position in _drugs(sheet, (p for p in after if clause[p] == clause[cue.words[0]])):
+            yield row, (*cue.words, position)
+            break
     for _, cue in sheet.find_all(_WORDS["blames_by_name"], effect):
         before = range(max(cue.words[0] - 2, 0), cue.words[0])
+        if words.isdisjoint(range(cue.words[0] - _BLAME_REACH, cue.words[0] + _BLAME_REACH)):
+            continue
         for row, position in _drugs(
             sheet, (p for p in before if clause[p] == clause[cue.words[0]])
         ):

@@ -44,7 +44,7 @@ def conditions_in_pregnancy(sheet: Sheet) -> None:
         for obstetric in sheet.accepted(OBSTETRIC):
             sheet.overrule(obstetric, "The clinician calls the pregnancy incidental.")
         return
-    if not sheet.accepted(_MOTHERS) and not sheet.find(_WORDS["pregnant_now"]):
+    if not sheet.accepted(OBSTETRIC) and not sheet.find(_WORDS["pregnant_now"]):
         return
     rule = "In pregnancy, a condition takes its obstetric code and then its own."
     for conditions, code in _IN_PREGNANCY:

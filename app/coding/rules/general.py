@@ -1,6 +1,6 @@
 """Conventions that hold in every chapter."""
 
-from app.codes.icd9 import EXTERNAL_CAUSES, CodeSet, category, code_set, kind_of
+from app.codes.icd9 import CodeSet, category, code_set, kind_of
 from app.coding.rules.tables import EXPLAINED_SYMPTOMS, read_table, tabular_note
 from app.coding.sheet import Mention, Sheet, Suggestion
 from app.text.assertion import NEGATED, UNCERTAIN
@@ -10,6 +10,7 @@ _TABLE = read_table("general")
 _COMBINATIONS = [(CodeSet(a), CodeSet(b), code) for a, b, code in _TABLE["combinations"]]
 _SUPERSEDED = [(CodeSet(vague), finer) for vague, finer in _TABLE["superseded"].items()]
 _EXPLAINABLE = CodeSet(" ".join(read_table("symptoms")))
+_LEAST_PART, _SURE = 0.1, 0.7
 _ABNORMAL_FINDINGS = CodeSet("275 276 285.9 287.5 288.5 288.6 790-796")
 # Siblings here name different things, not one thing more or less exactly.
 _UNRELATED_SIBLINGS = CodeSet("V01-V91 E000-E999 00-99 041 272 305 355 455 780-799 959")
@@ -31,15 +32,14 @@ def one_code_for_one_mention(sheet: Sheet) -> None:
 
 
 def _compete(sheet: Sheet, one: Suggestion, other: Suggestion) -> bool:
-    if kind_of(one.code) != kind_of(other.code) or (one.code in EXTERNAL_CAUSES) != (
-        other.code in EXTERNAL_CAUSES
-    ):
+    """One mention can rightly give a disease, a status, a cause and a procedure."""
+    if len({(kind_of(s.code), s.code[0] if s.code[0] in "VE" else "") for s in (one, other)}) > 1:
         return False
     if one.partner == other.code or other.partner == one.code:
         return False
-    if category(one.code) == category(other.code):
-        return True
-    return kind_of(one.code) == "diagnosis" and not any(
+    if category(one.code) != category(other.code) and one.score > _SURE:
+        return False
+    return not any(
         second.code in tabular_note(notes, first.code)
         for notes in (sheet.tables.use_additional, sheet.tables.code_first)
         for first, second in ((one, other), (other, one))
@@ -69,17 +69,22 @@ def _finer_codes(sheet: Sheet, vague: str) -> CodeSet:
 def combination_codes(sheet: Sheet) -> None:
     for first, second, code in _COMBINATIONS:
         # The ranker has seen that the parts go uncoded, so it may recommend only one of them.
-        if not (ones := sheet.named(first)) or not (others := sheet.named(second)):
+        if not (ones := _parts(sheet, first)) or not (others := _parts(sheet, second)):
             continue
         parts = [ones[0], others[0]]
-        if not any(part.recommended for part in parts):
+        apart = set(parts[0].mentions[0].words).isdisjoint(parts[1].mentions[0].words)
+        if not apart or not any(part.recommended for part in parts):
             continue
         rule = f"One code covers both {parts[0].code} and {parts[1].code}."
         sheet.add(code, max(p.score for p in parts), [p.mentions[0] for p in parts], rule)
     for first, second, code in _COMBINATIONS:
         if code in sheet.suggestions and sheet.suggestions[code].recommended:
-            for part in sheet.named(first) + sheet.named(second):
+            for part in _parts(sheet, first) + _parts(sheet, second):
                 sheet.put_aside(part, "combined")
+
+
+def _parts(sheet: Sheet, codes: CodeSet) -> list[Suggestion]:
+    return [s for s in sheet.named(codes) if s.score > _LEAST_PART and s.mentions[0].merit > 0.7]
 
 
 def acute_and_chronic(sheet: Sheet) -> None:

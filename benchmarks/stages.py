@@ -1,0 +1,115 @@
+"""What each stage of the default model adds, on files of coded notes.
+
+python -m benchmarks.stages OPEN_DATA NOTES.jsonl...
+
+A line of NOTES is {"text", "setting", "kinds": ["diagnosis"], "gold": [{"codes": [...]}]}, where
+any one of an entry's codes is right. Without ZAGCNN, the ranker is fitted again.
+"""
+
+import json
+import sys
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from app.arrays import Floats, Ints
+from app.codes.icd9 import kind_of
+from app.coding.analysis import analyse
+from app.coding.coder import Coder, worked_sheet
+from app.coding.encounter import Encounter
+from app.coding.network import UNREAD_LOGIT, Network, NetworkScores
+from app.coding.ranker import Ranker
+from app.coding.reading import NOT_THE_CASE, Reading
+from app.coding.rules import RULES, Rule
+from app.runtime.backend import Backend
+from app.runtime.bundle import DEFAULT_MODELS, Bundle
+from training.coding.labelled_notes import read_labelled_notes
+from training.coding.open_data import OpenData
+from training.coding.ranker import example_of, fit_ranker
+from training.evaluation.coding import Outcome, measure, outcome_of
+
+Row = dict[str, Any]
+_LISTED = 100
+
+
+class NoNetwork(Network):
+    """Proposes nothing, and gives every candidate the same score."""
+
+    def __init__(self, labels: int) -> None:
+        self._labels = labels
+
+    def propose(self, reading: Reading) -> Floats:
+        return np.full(self._labels, UNREAD_LOGIT)
+
+    def score(self, reading: Reading, labels: Ints) -> NetworkScores:
+        return NetworkScores(np.zeros(len(labels)), np.zeros(len(labels), dtype=np.int64))
+
+
+def right_codes(row: Row) -> list[set[str]]:
+    return [set(entry["codes"]) for entry in row["gold"]]
+
+
+def by_score(row: Row, scores: Floats, coder: Coder) -> Outcome:
+    codes = coder.knowledge.labels.codes
+    best = [
+        label for label in np.argsort(-scores)[:_LISTED] if kind_of(codes[label]) in row["kinds"]
+    ]
+    return Outcome([(codes[label], 0) for label in best], right_codes(row))
+
+
+def network_alone(row: Row, coder: Coder) -> Outcome:
+    """ZAGCNN's logit for every code, with no phrase matched."""
+    labels = np.flatnonzero(coder.knowledge.facts.ranked)
+    scores = np.full(len(coder.knowledge.labels), -np.inf)
+    scores[labels] = coder.network.score(coder.knowledge.reader.read(row["text"]), labels).logits
+    return by_score(row, scores, coder)
+
+
+def overlap_alone(row: Row, coder: Coder) -> Outcome:
+    """Each code's best affirmed match, with ties broken by how common the code is."""
+    matches = coder.knowledge.reader.read(row["text"]).matches
+    affirmed = matches.take(matches.flags & NOT_THE_CASE == 0)
+    scores = np.zeros(len(coder.knowledge.labels))
+    np.maximum.at(scores, affirmed.label, affirmed.merit)
+    return by_score(row, scores + 0.03 * coder.knowledge.facts.log_uses * (scores > 0), coder)
+
+
+def ranked(
+    row: Row, coder: Coder, network: Network, ranker: Ranker, rules: Iterable[Rule]
+) -> Outcome:
+    analysis = analyse(row["text"], Encounter(row["setting"]), coder.knowledge, network)
+    return outcome_of(
+        worked_sheet(analysis, ranker, coder.knowledge, rules), right_codes(row), row["kinds"]
+    )
+
+
+def main(open_data: Path, paths: list[Path]) -> None:
+    coder = Coder(Bundle.open(DEFAULT_MODELS / "coding", "coding"), Backend())
+    notes = read_labelled_notes(OpenData(open_data).mtsamples)
+    no_network = NoNetwork(len(coder.knowledge.labels))
+    fitted, recorded = (
+        [example_of(note, coder.knowledge, no_network) for note in notes if note.part == part]
+        for part in ("ranker", "network")
+    )
+    overlap_ranker = fit_ranker(fitted, recorded, coder.knowledge.facts, seed=0)
+    both = partial(ranked, network=coder.network, ranker=coder.ranker)
+    systems: dict[str, Callable[[Row, Coder], Outcome]] = {
+        "ZAGCNN alone": network_alone,
+        "Word overlap alone": overlap_alone,
+        "Overlap and ranker": partial(ranked, network=no_network, ranker=overlap_ranker, rules=()),
+        "Overlap, ZAGCNN and ranker": partial(both, rules=()),
+        "With the rules": partial(both, rules=RULES),
+    }
+    for path in paths:
+        rows = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+        for name, system in systems.items():
+            print(
+                path.stem, name, measure([system(row, coder) for row in rows]), sep="\t", flush=True
+            )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), [Path(argument) for argument in sys.argv[2:]])

@@ -1,0 +1,36 @@
+"""Imports point one way."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+UPPER = ("app.api", "app.bulk")
+MODELS = ("app.coding", "app.thoughts")
+FORBIDDEN = {
+    "app": ("training", "benchmarks", "sklearn"),
+    "app/coding": (*UPPER, "app.thoughts"),
+    "app/thoughts": (*UPPER, "app.coding"),
+    "app/text": (*UPPER, *MODELS),
+    "app/codes": (*UPPER, *MODELS),
+    "app/documents": (*UPPER, *MODELS),
+    "app/runtime": (*UPPER, *MODELS),
+    "training": ("app.api",),
+    "training/zagcnn": ("app.codes.icd9", "training.coding"),
+}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize("package", FORBIDDEN)
+def test_a_package_imports_nothing_above_it(package):
+    found = [(path.name, name) for path in (ROOT / package).rglob("*.py") for name in imports(path)]
+    assert found
+    assert not [pair for pair in found if pair[1].startswith(FORBIDDEN[package])]
