@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal
 import typer
 from pydantic import ValidationError
 
-from app.errors import UserError
-from app.runtime.backend import Backend
+from app.errors import UserError, cause_of
+from app.runtime.backend import Backend, choose_device
 from app.runtime.graphs import Runtime
 from app.settings import Settings
 
@@ -21,32 +21,44 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-RuntimeFlag = Annotated[Runtime | None, typer.Option(help="Default: onnx.")]
+
+def _flag(setting: str, meaning: str) -> Any:
+    """A flag left out is None, so that its variable counts. Settings holds the default."""
+    default = Settings.model_fields[setting].default
+    shown = False if default is None or isinstance(default, Path) else str(default)
+    return typer.Option(help=meaning, show_default=shown)
+
+
+DeviceFlag = Annotated[str | None, _flag("device", "auto, cpu, cuda or cuda:N.")]
+RuntimeFlag = Annotated[Runtime | None, _flag("runtime", "torchscript needs torch.")]
 BundleFlag = Annotated[Path | None, typer.Option(help="A bundle to use in place of the default.")]
+ExtraCodesFlag = Annotated[
+    Path | None, _flag("extra_codes", "A table of your own codes: code, title and parent.")
+]
 
 
 @cli.command()
 def serve(
-    host: Annotated[str | None, typer.Option(help="Default: 127.0.0.1.")] = None,
-    port: Annotated[int | None, typer.Option(help="Default: 8000.")] = None,
+    context: typer.Context,
+    host: Annotated[str | None, _flag("host", "The address to listen on.")] = None,
+    port: Annotated[int | None, _flag("port", "0 takes any free port.")] = None,
+    workers: Annotated[int | None, _flag("workers", "Processes, spread over the GPUs.")] = None,
+    device: DeviceFlag = None,
     runtime: RuntimeFlag = None,
     coding_model: BundleFlag = None,
     thought_model: BundleFlag = None,
+    extra_codes: ExtraCodesFlag = None,
+    queue_size: Annotated[int | None, _flag("queue_size", "Jobs a worker holds.")] = None,
+    deadline: Annotated[float | None, _flag("deadline", "Seconds for a request.")] = None,
+    batch_tokens: Annotated[int | None, _flag("batch_tokens", "Words in a GPU batch.")] = None,
 ) -> None:
-    """Run the service. Each flag is also a NOTECODER_* variable."""
-    import uvicorn
+    """Run the service.
 
-    from app.main import create_app
+    Each flag is also a NOTECODER_* variable, as are NOTECODER_API_KEYS and NOTECODER_REDIS_URL.
+    """
+    from app.server.supervisor import supervise
 
-    settings = _settings(
-        host=host,
-        port=port,
-        runtime=runtime,
-        coding_model=coding_model,
-        thought_model=thought_model,
-    )
-    # The access log would hold query strings, and so what people searched for.
-    uvicorn.run(create_app(settings), host=settings.host, port=settings.port, access_log=False)
+    supervise(_settings(**context.params))
 
 
 @cli.command()
@@ -56,17 +68,23 @@ def code(
     setting: Literal["inpatient", "outpatient"] = "inpatient",
     top_k: Annotated[int, typer.Option(min=1, max=100, help="Codes in each list.")] = 10,
     evidence: Annotated[bool, typer.Option(help="Quote the note in the output.")] = True,
+    device: DeviceFlag = None,
     runtime: RuntimeFlag = None,
     coding_model: BundleFlag = None,
+    extra_codes: ExtraCodesFlag = None,
 ) -> None:
     """Code notes with no server, and write a /code-note reply a line."""
     from app.bulk.files import FailedNote, note_files, read_note
     from app.coding.coder import Coder
     from app.runtime.bundle import Bundle
 
-    settings = _settings(runtime=runtime, coding_model=coding_model)
+    settings = _settings(
+        device=device, runtime=runtime, coding_model=coding_model, extra_codes=extra_codes
+    )
     files = list(note_files(paths))
-    coder = Coder(Bundle.open(settings.coding_model, "coding"), Backend(settings.runtime))
+    bundle = Bundle.open(settings.coding_model, "coding")
+    backend = Backend(settings.runtime, choose_device(settings.device, settings.runtime, bundle))
+    coder = Coder(bundle, backend, settings.extra_codes)
     failures = 0
     with out.open("xb") if out else nullcontext(sys.stdout.buffer) as lines:
         for path in files:
@@ -97,9 +115,5 @@ def main() -> None:
         plugin.load()(cli)
     try:
         cli()
-    except UserError as error:
-        sys.exit(f"Error: {error}")
-    except OSError as error:
-        sys.exit(
-            f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}"
-        )
+    except (UserError, OSError) as error:
+        sys.exit(f"Error: {cause_of(error)}")

@@ -2,44 +2,69 @@
 
 from importlib.metadata import version
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
+from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 
 from app.api import codes, coding, status, thoughts
-from app.api.errors import answer_with_problems
-from app.api.middleware import JsonBodies, RequestIds
+from app.api.auth import ApiKeys
+from app.api.errors import answer_with_problems, problems
+from app.api.middleware import Deadlines, JsonBodies, RequestRecords
+from app.api.service import Models, Service
+from app.codes.search import CodeSearch
 from app.coding.coder import Coder
-from app.replies import ModelIdentity
-from app.runtime.backend import Backend
+from app.runtime.backend import Backend, choose_device
 from app.runtime.bundle import Bundle
-from app.runtime.graphs import DEVICE
+from app.runtime.cache import VectorCache
 from app.settings import Settings
 from app.thoughts.classifier import ThoughtClassifier
 
 
 def create_app(settings: Settings) -> FastAPI:
-    coder = Coder(Bundle.open(settings.coding_model, "coding"), Backend(settings.runtime))
+    """The whole service in this process, with its models loaded."""
+    service = Service(settings)
+    service.start(load_models(service))
+    return app_for(service)
+
+
+def load_models(service: Service) -> Models:
+    settings, metrics = service.settings, service.metrics
+    coding_bundle = Bundle.open(settings.coding_model, "coding")
     thought_bundle = Bundle.open(settings.thought_model, "thoughts")
-    info = status.Info(
-        version=version("notecoder"),
-        models={"coding": coder.identity, "thoughts": ModelIdentity.of(thought_bundle.manifest)},
-        runtime=settings.runtime,
-        device=DEVICE,
-    )
+    device = choose_device(settings.device, settings.runtime, coding_bundle, service.worker)
+    url = settings.redis_url
+    cache = VectorCache(url.get_secret_value(), metrics.cache_looked_up) if url else None
+    backend = Backend(settings.runtime, device, cache, settings.batch_tokens, metrics.gpu_batch)
+    coder = Coder(coding_bundle, backend, settings.extra_codes)
+    search = CodeSearch(coder.knowledge.labels, coder.knowledge.reader.notes.phrase_words)
+    classifier = ThoughtClassifier(thought_bundle, settings.runtime, device)
+    return Models(coder, classifier, search, device)
+
+
+def app_for(service: Service) -> FastAPI:
+    """Until the service has started, routes that need a model answer 503."""
     app = FastAPIOffline(
         title="notecoder",
-        version=info.version,
+        version=version("notecoder"),
         summary="ICD-9-CM codes for clinical notes, and thinking errors for thought records.",
         redoc_url=None,
         swagger_ui_parameters={"validatorUrl": None},
+        # A redirect would repeat the path and the query.
+        redirect_slashes=False,
         # Built-in telemetry would record query strings and exception messages.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     answer_with_problems(app)
+    keys = service.settings.api_keys
+    # The last added is the first that a request meets.
     app.add_middleware(JsonBodies)
-    app.add_middleware(RequestIds)
-    app.include_router(coding.router(coder))
-    app.include_router(thoughts.router(ThoughtClassifier(thought_bundle, settings.runtime)))
-    app.include_router(codes.router(coder.knowledge))
-    app.include_router(status.router(info))
+    app.add_middleware(Deadlines, seconds=service.settings.deadline)
+    if keys:
+        app.add_middleware(ApiKeys, keys=keys)
+    app.add_middleware(RequestRecords, metrics=service.metrics)
+    # ApiKeys does the checking. This puts the Authorize button in Swagger.
+    bearer = [Depends(HTTPBearer(auto_error=False))] if keys else []
+    for router in (coding.router, thoughts.router, codes.router, status.router):
+        app.include_router(router(service), dependencies=bearer, responses=problems(401))
+    app.include_router(status.probes(service))
     return app

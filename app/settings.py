@@ -1,17 +1,53 @@
-"""The service's settings. Each is a flag of `notecoder serve` and a NOTECODER_* variable."""
+"""The service's settings. Each is a NOTECODER_* variable, and all but the secrets are flags too."""
 
+import re
 from pathlib import Path
+from typing import Annotated, Any
 
-from pydantic import Field
-from pydantic_settings import BaseSettings
+from pydantic import Field, SecretStr, field_validator
+from pydantic_core import PydanticCustomError
+from pydantic_settings import BaseSettings, NoDecode
 
+from app.runtime.backend import BATCH_TOKENS
 from app.runtime.bundle import DEFAULT_MODELS
 from app.runtime.graphs import Runtime
 
 
 class Settings(BaseSettings, env_prefix="NOTECODER_", env_ignore_empty=True):
     host: str = "127.0.0.1"
-    port: int = Field(8000, ge=0, le=65535)
+    port: int = Field(default=8000, ge=0, le=65535)
+    workers: int = Field(default=1, ge=1)
+    device: str = "auto"
     runtime: Runtime = Runtime.ONNX
     coding_model: Path = DEFAULT_MODELS / "coding"
     thought_model: Path = DEFAULT_MODELS / "thoughts"
+    extra_codes: Path | None = None
+    queue_size: int = Field(default=128, ge=1)
+    deadline: float = Field(default=60, gt=0, le=3600)
+    batch_tokens: int = Field(default=BATCH_TOKENS, ge=1)
+    redis_url: SecretStr | None = None
+    api_keys: Annotated[list[SecretStr], NoDecode] = []
+
+    @field_validator("device")
+    @classmethod
+    def _known_device(cls, device: str) -> str:
+        if not re.fullmatch(r"auto|cpu|cuda(:[0-9]+)?", device):
+            raise PydanticCustomError("device", "Write auto, cpu, cuda or cuda:N")
+        return device
+
+    @field_validator("redis_url")
+    @classmethod
+    def _redis_scheme(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and not url.get_secret_value().startswith(("redis://", "rediss://", "unix://")):
+            raise PydanticCustomError("scheme", "It must start with redis://, rediss:// or unix://")
+        return url
+
+    @field_validator("api_keys", mode="before")
+    @classmethod
+    def _split_keys(cls, keys: Any) -> Any:
+        if not isinstance(keys, str):
+            return keys
+        # Whoever set the variable wants a lock, so a slip must not leave the service open.
+        if not (listed := [key.strip() for key in keys.split(",") if key.strip()]):
+            raise PydanticCustomError("no_keys", "It is set, but holds no key")
+        return listed

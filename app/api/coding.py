@@ -1,13 +1,15 @@
-"""POST /code-note."""
+"""POST /code-note, and its batch."""
 
 from typing import Annotated
 
-from fastapi import APIRouter, Body
-from pydantic import Field
+from fastapi import APIRouter, Body, Request
+from pydantic import BaseModel, Field, SkipValidation
 
-from app.api.errors import problems
-from app.api.schemas import RequestBody, text_field
-from app.coding.coder import LONGEST_NOTE, Coder
+from app.api.batches import BATCH_LIMIT, FailedItem, run_batch
+from app.api.errors import POST_PROBLEMS
+from app.api.schemas import RequestBody, StrictBody, text_field
+from app.api.service import Service
+from app.coding.coder import LONGEST_NOTE
 from app.coding.encounter import Setting
 from app.coding.reply import CodedNote, Patient
 
@@ -31,14 +33,36 @@ class NoteRequest(RequestBody):
     patient: Patient | None = None
 
 
-def router(coder: Coder) -> APIRouter:
-    routes = APIRouter(tags=["Coding"])
+class NoteBatch(StrictBody):
+    items: Annotated[list[SkipValidation[NoteRequest]], *BATCH_LIMIT]
 
-    @routes.post("/code-note", responses=problems(400, 413, 415, 422))
-    def code_note(note: Annotated[NoteRequest, Body(examples=[_EXAMPLE])]) -> CodedNote:
-        """Ranked ICD-9-CM codes with their evidence, for a coder to review."""
-        return coder.code(
+
+class CodedNotes(BaseModel):
+    results: list[CodedNote | FailedItem]
+
+
+def router(service: Service) -> APIRouter:
+    routes = APIRouter(tags=["Coding"], responses=POST_PROBLEMS)
+
+    def code(note: NoteRequest) -> CodedNote:
+        coded = service.models.coder.code(
             note.text, id=note.id, top_k=note.top_k, setting=note.setting, patient=note.patient
         )
+        service.metrics.note_coded(len(note.text), coded)
+        return coded
+
+    @routes.post("/code-note")
+    async def code_note(
+        request: Request, note: Annotated[NoteRequest, Body(examples=[_EXAMPLE])]
+    ) -> CodedNote:
+        """Ranked ICD-9-CM codes with their evidence, for a coder to review."""
+        return await service.run(request, lambda: code(note))
+
+    @routes.post("/code-note/batch")
+    async def code_notes(
+        request: Request, batch: Annotated[NoteBatch, Body(examples=[{"items": [_EXAMPLE]}])]
+    ) -> CodedNotes:
+        """A result for each note, in order. A bad note fails alone."""
+        return CodedNotes(results=await run_batch(service, request, batch.items, NoteRequest, code))
 
     return routes

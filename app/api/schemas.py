@@ -2,14 +2,28 @@
 
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field, model_validator
 from pydantic_core import PydanticCustomError
 
 TOO_LARGE = "too_large"
+_MOST_FIELDS = 100
+
+Id = Annotated[str, Field(max_length=256)]
 
 
-class RequestBody(BaseModel, extra="forbid", strict=True):
-    id: Annotated[str, Field(max_length=256)] | None = Field(None, description="Echoed.")
+class StrictBody(BaseModel, extra="forbid", strict=True):
+    @model_validator(mode="before")
+    @classmethod
+    def _few_fields(cls, body: Any) -> Any:
+        """Describing a million unknown fields, one error each, would stall the event loop."""
+        objects = [body, *body.values()] if isinstance(body, dict) else []
+        if any(isinstance(part, dict) and len(part) > _MOST_FIELDS for part in objects):
+            raise PydanticCustomError("fields", f"An object has over {_MOST_FIELDS} fields")
+        return body
+
+
+class RequestBody(StrictBody):
+    id: Id | None = Field(None, description="Echoed.")
 
 
 def text_field(longest: int, *, may_be_blank: bool = False, **documentation: Any) -> list[Any]:

@@ -1,10 +1,15 @@
-"""GET /health, /ready and /info."""
+"""GET /health, /ready, /info and /metrics."""
 
+from importlib.metadata import version
 from typing import Literal
 
 from fastapi import APIRouter
-from pydantic import BaseModel
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from pydantic import BaseModel, Field
 
+from app.api.errors import problems
+from app.api.service import Service
 from app.replies import ModelIdentity
 from app.runtime.bundle import Task
 from app.runtime.graphs import Runtime
@@ -18,10 +23,12 @@ class Info(BaseModel):
     version: str
     models: dict[Task, ModelIdentity]
     runtime: Runtime
-    device: str
+    device: str = Field(description="`cpu` or `cuda:N`: what the answering worker really uses.")
+    worker: int = Field(description="The worker that answered, counted from 0.")
+    workers: int
 
 
-def router(info: Info) -> APIRouter:
+def probes(service: Service) -> APIRouter:
     routes = APIRouter(tags=["Status"])
 
     @routes.get("/health")
@@ -29,14 +36,35 @@ def router(info: Info) -> APIRouter:
         """The process is alive."""
         return Status()
 
-    @routes.get("/ready")
+    @routes.get("/ready", responses=problems(503))
     async def ready() -> Status:
-        """The service can answer. It listens only once its models have loaded."""
+        """The models have loaded, and the service is not shutting down."""
+        service.check_ready()
         return Status()
 
-    @routes.get("/info")
-    async def get_info() -> Info:
+    return routes
+
+
+def router(service: Service) -> APIRouter:
+    routes = APIRouter(tags=["Status"])
+    release = version("notecoder")
+
+    @routes.get("/info", responses=problems(503))
+    async def info() -> Info:
         """The models, runtime and device in use."""
-        return info
+        return Info(
+            version=release,
+            models=service.models.identities,
+            runtime=service.settings.runtime,
+            device=service.models.device,
+            worker=service.worker,
+            workers=service.settings.workers,
+        )
+
+    # Not async: it reads each worker's files, and must not wait in the queue that it reports on.
+    @routes.get("/metrics", response_class=PlainTextResponse)
+    def metrics() -> PlainTextResponse:
+        """Prometheus metrics, summed over all workers."""
+        return PlainTextResponse(service.metrics.exposition(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
     return routes

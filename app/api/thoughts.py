@@ -1,12 +1,16 @@
-"""POST /classify-thought-record."""
+"""POST /classify-thought-record, and its batch."""
 
 from typing import Annotated
 
-from fastapi import APIRouter, Body
+from fastapi import APIRouter, Body, Request
+from pydantic import BaseModel, SkipValidation
 
-from app.api.errors import problems
-from app.api.schemas import RequestBody, text_field
-from app.thoughts.classifier import LONGEST_THOUGHT, ThoughtClassifier
+from app.api.batches import BATCH_LIMIT, FailedItem, run_batch
+from app.api.errors import POST_PROBLEMS
+from app.api.schemas import RequestBody, StrictBody, text_field
+from app.api.service import Service
+from app.runtime.stages import stage
+from app.thoughts.classifier import LONGEST_THOUGHT
 from app.thoughts.reply import ClassifiedThought
 
 _EXAMPLE = {
@@ -31,19 +35,41 @@ class ThoughtRequest(RequestBody):
     behavior: ScreenedText | None = None
 
 
-def router(classifier: ThoughtClassifier) -> APIRouter:
-    routes = APIRouter(tags=["Thought records"])
+class ThoughtBatch(StrictBody):
+    items: Annotated[list[SkipValidation[ThoughtRequest]], *BATCH_LIMIT]
 
-    @routes.post("/classify-thought-record", responses=problems(400, 413, 415, 422))
-    def classify_thought_record(
-        record: Annotated[ThoughtRequest, Body(examples=[_EXAMPLE])],
+
+class ClassifiedThoughts(BaseModel):
+    results: list[ClassifiedThought | FailedItem]
+
+
+def router(service: Service) -> APIRouter:
+    routes = APIRouter(tags=["Thought records"], responses=POST_PROBLEMS)
+
+    def classify(record: ThoughtRequest) -> ClassifiedThought:
+        classifier = service.models.classifier
+        other_fields = record.model_dump(exclude={"id", "text"}, exclude_none=True)
+        with stage("thought"):
+            found = classifier.classify(record.text, other_fields)
+        service.metrics.thought_classified(found.distorted)
+        return ClassifiedThought.of(found, record.id, classifier.identity)
+
+    @routes.post("/classify-thought-record")
+    async def classify_thought_record(
+        request: Request, record: Annotated[ThoughtRequest, Body(examples=[_EXAMPLE])]
     ) -> ClassifiedThought:
         """The thinking errors in a thought, and any self-harm wording in the whole record.
 
         Neither is a diagnosis or a risk assessment.
         """
-        other_fields = record.model_dump(exclude={"id", "text"}, exclude_none=True)
-        found = classifier.classify(record.text, other_fields)
-        return ClassifiedThought.of(found, record.id, classifier.identity)
+        return await service.run(request, lambda: classify(record))
+
+    @routes.post("/classify-thought-record/batch")
+    async def classify_thought_records(
+        request: Request, batch: Annotated[ThoughtBatch, Body(examples=[{"items": [_EXAMPLE]}])]
+    ) -> ClassifiedThoughts:
+        """A result for each record, in order. A bad record fails alone."""
+        results = await run_batch(service, request, batch.items, ThoughtRequest, classify)
+        return ClassifiedThoughts(results=results)
 
     return routes

@@ -9,6 +9,7 @@ import numpy as np
 from app.arrays import Floats
 from app.replies import ModelIdentity
 from app.runtime.bundle import Bundle
+from app.runtime.devices import CPU
 from app.runtime.graphs import Runtime
 from app.thoughts.encoder import SentenceEncoder
 from app.thoughts.features import KnownWords, words
@@ -53,10 +54,10 @@ class Classification:
 class ThoughtClassifier:
     """Keeps nothing from one call to the next, and may be shared between threads."""
 
-    def __init__(self, bundle: Bundle, runtime: Runtime) -> None:
+    def __init__(self, bundle: Bundle, runtime: Runtime, device: str = CPU) -> None:
         self.identity = ModelIdentity.of(bundle.manifest)
         self._encoder = SentenceEncoder(bundle)
-        self._scorer = ThoughtScorer(bundle, runtime)
+        self._scorer = ThoughtScorer(bundle, runtime, device)
         self._known_words = KnownWords(bundle.table("known_words"))
         self._screen = SelfHarmScreen(bundle, self._known_words)
         self._distorted_from = float(bundle.manifest.settings["distorted_threshold"])

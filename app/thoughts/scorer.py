@@ -6,6 +6,7 @@ import numpy as np
 
 from app.arrays import Floats
 from app.runtime.bundle import Bundle
+from app.runtime.devices import CPU
 from app.runtime.graphs import Runtime, open_graph
 from app.thoughts.features import Vocabulary, ngrams, words
 
@@ -13,10 +14,10 @@ _TEXTS_PER_CALL = 32  # A row of n-gram flags is wide.
 
 
 class ThoughtScorer:
-    def __init__(self, bundle: Bundle, runtime: Runtime) -> None:
+    def __init__(self, bundle: Bundle, runtime: Runtime, device: str = CPU) -> None:
         self._words = Vocabulary(bundle.table("words"))
         self._ngrams = Vocabulary(bundle.table("ngrams"))
-        self._graph = open_graph(bundle, "scorer", runtime)
+        self._graph = open_graph(bundle, "scorer", runtime, device)
 
     def __call__(self, texts: Sequence[str], vectors: Floats) -> Floats:
         """Texts and their sentence vectors, (texts, width) -> (texts, outputs)"""

@@ -1,9 +1,9 @@
 import pytest
-from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
-from app.api.errors import answer_with_problems
-from app.api.thoughts import ThoughtRequest, router
+from app.api.thoughts import ThoughtRequest
+from app.main import create_app
+from app.settings import Settings
 from app.thoughts.taxonomy import CATEGORIES, ERRORS
 
 ROUTE = "/classify-thought-record"
@@ -11,11 +11,8 @@ FIELDS = sorted(ThoughtRequest.model_fields.keys() - {"id"})
 
 
 @pytest.fixture(scope="module")
-def client(classifier):
-    app = FastAPI()
-    answer_with_problems(app)
-    app.include_router(router(classifier))
-    return TestClient(app)
+def client():
+    return TestClient(create_app(Settings()))
 
 
 def test_the_documented_example_gets_a_complete_sorted_reply(client):

@@ -1,0 +1,95 @@
+"""What the routes of one worker share: its models, its queue and its metrics."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from fastapi import HTTPException, Request
+
+from app.api.errors import CALLER_LEFT, RETRY_SOON
+from app.api.metrics import Metrics
+from app.codes.search import CodeSearch
+from app.coding.coder import Coder
+from app.replies import ModelIdentity
+from app.runtime.bundle import Task
+from app.runtime.devices import CPU
+from app.runtime.work_queue import QueueFull, WorkQueue
+from app.settings import Settings
+from app.thoughts.classifier import ThoughtClassifier
+
+T = TypeVar("T")
+
+# On a CPU more threads would only fight for the GIL. On a GPU, some read while others wait for it.
+_GPU_THREADS = 4
+
+
+@dataclass(frozen=True)
+class Models:
+    coder: Coder
+    classifier: ThoughtClassifier
+    search: CodeSearch
+    device: str
+
+    @property
+    def identities(self) -> dict[Task, ModelIdentity]:
+        return {"coding": self.coder.identity, "thoughts": self.classifier.identity}
+
+
+class Service:
+    def __init__(self, settings: Settings, worker: int = 0) -> None:
+        self.settings = settings
+        self.worker = worker
+        self.metrics = Metrics()
+        self.stopping = False
+        self._started: tuple[Models, WorkQueue] | None = None
+
+    def start(self, models: Models) -> None:
+        threads = 1 if models.device == CPU else _GPU_THREADS
+        size, metrics = self.settings.queue_size, self.metrics
+        metrics.worker_started(models.identities, self.settings.runtime, models.device, size)
+        self._started = models, WorkQueue(size, threads, metrics.queued, metrics.stages_timed)
+
+    @property
+    def busy(self) -> bool:
+        return self._started is not None and self._started[1].depth > 0
+
+    @property
+    def models(self) -> Models:
+        return self._loaded()[0]
+
+    def check_ready(self) -> None:
+        self._loaded()
+        if self.stopping:
+            raise HTTPException(503, "The service is shutting down.", RETRY_SOON)
+
+    async def run(self, request: Request, job: Callable[[], T]) -> T:
+        return (await self.run_all(request, [job]))[0]
+
+    async def run_all(self, request: Request, jobs: Sequence[Callable[[], T]]) -> list[T]:
+        """Off the event loop. Waiting jobs are dropped when the caller leaves or time runs out."""
+        self.check_ready()
+        try:
+            results = self._loaded()[1].submit(jobs)
+        except QueueFull:
+            raise HTTPException(429, "The queue is full. Try again shortly.", RETRY_SOON) from None
+        departure = asyncio.create_task(_departure(request))
+        departure.add_done_callback(lambda _: results.cancel())
+        try:
+            return await results
+        except asyncio.CancelledError:
+            if departure.done():
+                raise HTTPException(CALLER_LEFT, "The caller left.") from None
+            raise
+        finally:
+            departure.cancel()
+
+    def _loaded(self) -> tuple[Models, WorkQueue]:
+        if self._started is None:
+            raise HTTPException(503, "The models are still loading.", RETRY_SOON)
+        return self._started
+
+
+async def _departure(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass

@@ -1,0 +1,1 @@
+"""The processes behind `notecoder serve`: one supervisor, and its workers."""

@@ -1,0 +1,51 @@
+import pytest
+
+from tests.api.clients import problem_of
+
+
+def test_the_dot_tells_a_procedure_from_a_diagnosis(client):
+    assert client.get("/codes/00.29").json()["kind"] == "procedure"
+    paratyphoid = client.get("/codes/002.9").json()
+    assert paratyphoid["kind"] == "diagnosis"
+    assert "paratyphoid" in paratyphoid["title"].lower()
+
+
+@pytest.mark.parametrize(
+    ("code", "hint"), [("E11.9", "ICD-10"), ("I10", "ICD-10"), ("4019", "dot")]
+)
+def test_an_unknown_code_is_a_404_with_a_hint(client, code, hint):
+    assert hint in problem_of(client.get(f"/codes/{code}"), 404)
+
+
+def test_a_code_gives_its_parent_and_its_icd10_equivalents(client):
+    code = client.get("/codes/428.23").json()
+    assert (code["parent"], code["children"], code["group"]) == ("428.2", [], "frequent")
+    assert code["icd10cm"]["alternatives"] == [["I50.23"]]
+
+
+def test_a_heading_gives_its_children_and_has_no_group(client):
+    heading = client.get("/codes/v45.8").json()
+    assert "V45.81" in heading["children"]
+    assert (heading["billable"], heading["group"]) == (False, None)
+
+
+@pytest.mark.parametrize(
+    ("query", "code"),
+    [("systolic heart fail", "428.23"), ("428.2", "428.23"), ("4019", "401.9"), ("HTN", "401.9")],
+)
+def test_search_finds_by_words_or_by_the_start_of_a_code(client, query, code):
+    assert code in [r["code"] for r in client.get("/codes", params={"q": query}).json()["results"]]
+
+
+def test_search_keeps_to_its_limit(client):
+    assert len(client.get("/codes?q=fracture&limit=3").json()["results"]) == 3
+
+
+@pytest.mark.parametrize("query", ["%20", "%00", "%ff%fe", "%ED%A0%80", "zzzzqq"])
+def test_search_for_nonsense_finds_nothing(client, query):
+    assert client.get(f"/codes?q={query}").json() == {"results": []}
+
+
+@pytest.mark.parametrize(("query", "named"), [("", "q"), ("q=", "q"), ("q=a&limit=0", "limit")])
+def test_a_bad_search_is_a_422(client, query, named):
+    assert problem_of(client.get(f"/codes?{query}"), 422).startswith(named)
