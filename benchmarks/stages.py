@@ -20,6 +20,7 @@ from app.codes.icd9 import kind_of
 from app.coding.analysis import analyse
 from app.coding.coder import Coder, worked_sheet
 from app.coding.encounter import Encounter
+from app.coding.matching import Matches
 from app.coding.network import UNREAD_LOGIT, Network, NetworkScores
 from app.coding.ranker import Ranker
 from app.coding.reading import NOT_THE_CASE, Reading
@@ -44,7 +45,9 @@ class NoNetwork(Network):
     def propose(self, reading: Reading) -> Floats:
         return np.full(self._labels, UNREAD_LOGIT)
 
-    def score(self, reading: Reading, labels: Ints) -> NetworkScores:
+    def score(
+        self, reading: Reading, labels: Ints, mentions: Matches | None = None
+    ) -> NetworkScores:
         return NetworkScores(np.zeros(len(labels)), np.zeros(len(labels), dtype=np.int64))
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-UPPER = ("app.api", "app.bulk")
+UPPER = ("app.api", "app.bulk", "app.server")
 MODELS = ("app.coding", "app.thoughts")
 FORBIDDEN = {
     "app": ("training", "benchmarks", "sklearn"),

@@ -44,6 +44,7 @@ class CodeSet:
             heads = _HEADS[kind_of(low)]
             for head in heads[bisect_left(heads, low[:3]) : bisect_left(heads, high[:3] + "~")]:
                 self._bounds.setdefault(head, []).append((low, high + "~"))
+        self.heads = frozenset(self._bounds)
 
     def __contains__(self, code: Any) -> bool:
         bounds = self._bounds.get(code[:3])

@@ -27,7 +27,11 @@ class CodeSearch:
                 leaf for leaf in self._titles if codes[leaf].replace(dots, "").startswith(start)
             )
             return sorted(found, key=codes.__getitem__)
-        return self._titled(tokenize(query).words) or self._titled(self._spell_out(query))
+        return list(
+            dict.fromkeys(
+                self._titled(self._spell_out(query)) + self._titled(tokenize(query).words)
+            )
+        )
 
     def _titled(self, words: list[str]) -> list[int]:
         starts = [f" {word}" for word in words]

@@ -31,7 +31,7 @@ def analyse(text: str, encounter: Encounter, knowledge: Knowledge, network: Netw
             reading.matches, proposals, len(reading.terms), encounter, facts, edits
         )
     with stage("network"):
-        scores = network.score(reading, candidates.labels)
+        scores = network.score(reading, candidates.labels, candidates.mentions)
     with stage("ranker"):
         completed = encounter.completed_from(reading.note.words)
         features = describe(reading, candidates, scores, completed, lexicon, facts, edits)

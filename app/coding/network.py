@@ -1,11 +1,15 @@
 """The exported ZAGCNN: label vectors worked out once, then scores for each note's candidates."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from app.arrays import Array, Floats, Ints
 from app.coding.knowledge import Knowledge
+from app.coding.matching import Matches
 from app.coding.reading import Reading
 from app.coding.vocabulary import PADDING
 from app.runtime.backend import Backend
@@ -77,21 +81,37 @@ class Network:
         )
         return best
 
-    def score(self, reading: Reading, labels: Ints) -> NetworkScores:
-        """The network reads only what the note affirms, and each label keeps its best window."""
+    def score(
+        self, reading: Reading, labels: Ints, mentions: Matches | None = None
+    ) -> NetworkScores:
+        """The network reads only what the note affirms, and each label keeps its best window.
+
+        A label that has `mentions` is scored only in their windows, so that time grows with the
+        note's length and not with its square.
+        """
         logits = np.full(len(labels), UNREAD_LOGIT, dtype=np.float32)
         peaks = np.zeros(len(labels), dtype=np.int64)
-        positions = reading.affirmed_positions()
-        if not len(labels) or not len(positions):
-            return NetworkScores(logits, peaks)
-        label_vectors = self._label_vectors[labels]
-        length = -(-len(positions) // -(-len(positions) // _WINDOW_WORDS))
-        for first in range(0, len(positions), length):
-            window = positions[max(first - _OVERLAP_WORDS, 0) : first + length]
+        for window in _windows(reading.affirmed_positions()):
+            rows = np.arange(len(labels))
+            if mentions is not None:
+                inside = (mentions.last >= window[0]) & (mentions.first <= window[-1])
+                elsewhere = np.zeros(len(self._label_vectors), dtype=bool)
+                elsewhere[mentions.label] = True
+                elsewhere[mentions.label[inside]] = False
+                rows = rows[~elsewhere[labels]]
+            if not len(rows):
+                continue
             words = self._word_vectors[reading.terms[window]][None]
-            scores, attention = self._scorer(
-                words, np.ones(words.shape[:2], np.float32), label_vectors
-            )
-            peaks = np.where(scores[0] > logits, window[attention[0].argmax(axis=1)], peaks)
-            logits = np.maximum(logits, scores[0])
+            mask = np.ones(words.shape[:2], np.float32)
+            (scores,), (attention,) = self._scorer(words, mask, self._label_vectors[labels[rows]])
+            better = scores > logits[rows]
+            logits[rows[better]] = scores[better]
+            peaks[rows[better]] = window[attention.argmax(axis=1)[better]]
         return NetworkScores(logits, peaks)
+
+
+def _windows(positions: Ints) -> Iterator[Ints]:
+    """Of even length, and overlapping a little so that no phrase is cut."""
+    count = math.ceil(len(positions) / _WINDOW_WORDS)
+    for first, end in pairwise(np.linspace(0, len(positions), count + 1, dtype=int).tolist()):
+        yield positions[max(first - _OVERLAP_WORDS, 0) : end]

@@ -59,11 +59,12 @@ def rivalry_features(prints: Footprints, logits: Floats, facts: LabelFacts) -> F
 
     # The extra last row, which ABSENT picks, stays empty.
     rows = max(prints.words.max(initial=0), prints.positions.max(initial=0)) + 2
-    covered = np.zeros((rows, len(labels)), dtype=bool)
-    covered[prints.positions, prints.owners] = True
-    overlap = (
-        covered[:, rivals][prints.words].sum(axis=1) / (prints.words != ABSENT).sum(axis=1)[:, None]
-    )
+    # Likewise the extra last column takes every candidate that is no rival.
+    column = np.full(len(labels), len(rivals))
+    column[rivals] = np.arange(len(rivals))
+    covered = np.zeros((rows, len(rivals) + 1), dtype=bool)
+    covered[prints.positions, column[prints.owners]] = True
+    overlap = covered[prints.words, :-1].sum(axis=1) / (prints.words != ABSENT).sum(axis=1)[:, None]
 
     def same(values: Ints) -> Bools:
         return np.equal(values[labels][:, None], values[theirs])

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.arrays import Ints
+from app.codes.icd9 import CodeSet
 from app.codes.labels import LabelSpace
 from app.codes.tables import CodeTables
 from app.coding.candidates import Reason
@@ -51,6 +52,20 @@ class SetAside(NamedTuple):
     mentions: list[Mention]
 
 
+class _View:
+    def __init__(self, members: list[Suggestion]) -> None:
+        self.members = members
+        self._heads = {suggestion.code[:3] for suggestion in members}
+
+    def among(self, codes: Container[str] | None) -> list[Suggestion]:
+        if codes is None:
+            return list(self.members)
+        # Most rules ask for codes that the note has none of.
+        if isinstance(codes, CodeSet) and self._heads.isdisjoint(codes.heads):
+            return []
+        return [suggestion for suggestion in self.members if suggestion.code in codes]
+
+
 @dataclass
 class Sheet:
     note: Note
@@ -63,14 +78,14 @@ class Sheet:
 
     def listed(self, codes: Container[str] | None = None) -> list[Suggestion]:
         """Best first, as are the next two."""
-        return [s for s in self._ranked if codes is None or s.code in codes]
+        return self._ranked.among(codes)
 
     def accepted(self, codes: Container[str] | None = None) -> list[Suggestion]:
-        return [s for s in self._accepted if codes is None or s.code in codes]
+        return self._accepted.among(codes)
 
     def named(self, codes: Container[str]) -> list[Suggestion]:
         """Those that the note names outright, recommended or not."""
-        return [s for s in self._named if s.code in codes]
+        return self._named.among(codes)
 
     def add(self, code: str, score: float, mentions: list[Mention], rule: str | None) -> None:
         if not self.labels.is_billable(code) or code in self.forbidden:
@@ -89,8 +104,9 @@ class Sheet:
             self.add(code, suggestion.score, suggestion.mentions, rule)
 
     def overrule(self, suggestion: Suggestion, rule: str) -> None:
-        self._changed()
-        suggestion.score *= _OVERRULED if suggestion.recommended else 1
+        if suggestion.recommended:
+            self._changed()
+            suggestion.score *= _OVERRULED
         suggestion.rule = rule
 
     def put_aside(self, suggestion: Suggestion, reason: Reason) -> None:
@@ -124,16 +140,19 @@ class Sheet:
             vars(self).pop(view, None)
 
     @cached_property
-    def _ranked(self) -> list[Suggestion]:
-        return sorted(self.suggestions.values(), key=attrgetter("score"), reverse=True)
+    def _ranked(self) -> _View:
+        return _View(sorted(self.suggestions.values(), key=attrgetter("score"), reverse=True))
 
     @cached_property
-    def _accepted(self) -> list[Suggestion]:
-        return list(takewhile(attrgetter("recommended"), self._ranked))
+    def _accepted(self) -> _View:
+        return _View(list(takewhile(attrgetter("recommended"), self._ranked.members)))
 
     @cached_property
-    def _named(self) -> list[Suggestion]:
-        return [s for s in self._ranked if s.mentions[0].fit > _OUTRIGHT_FIT or s.recommended]
+    def _named(self) -> _View:
+        ranked = self._ranked.members
+        return _View(
+            [s for s in ranked if s.score >= RECOMMENDED_FROM or s.mentions[0].fit > _OUTRIGHT_FIT]
+        )
 
     @cached_property
     def _affirmed(self) -> tuple[str, Ints]:

@@ -13,8 +13,10 @@ _ALSO_WORDS: dict[str, str] = _TABLE["also_words"]
 _NUMERALS = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5"}
 _NUMBERED = frozenset({"type", "stage", "grade", "class", "ckd", "dm", "bipolar", "cin"})
 _INTRODUCES = frozenset(
-    """of with has for severe mild moderate critical known cell relapsed acute remitting""".split()
+    """of with has for severe mild moderate critical known cell relapsed acute remitting advanced
+    progressive""".split()
 )
+_FOLLOWS = frozenset("who and flare exacerbation relapse diagnosed".split())
 _CUE_REACH = 6
 
 
@@ -36,7 +38,8 @@ class Abbreviations:
         if word in _NUMERALS and before in _NUMBERED:
             return [_NUMERALS[word]]
         if word in _ALSO_WORDS:
-            placed_as_noun = ends_clause and before in _INTRODUCES
+            closed = ends_clause or words[index + 1] in _FOLLOWS
+            placed_as_noun = closed and before in _INTRODUCES
             if not (written.isupper() if case_tells else placed_as_noun):
                 return [word]
             if word not in _AMBIGUOUS:

@@ -23,6 +23,7 @@ ASSERTIONS = {
 
 # Words without a comma. A comma renews the reach, so that it covers a long list.
 _REACH = 14
+_LONGEST_LIST = 80
 _ADJACENT_REACH = 2
 # Cues that qualify one item, not the list that it opens.
 _SINGLE_ITEM = frozenset(
@@ -75,6 +76,8 @@ def sentence_assertions(words: list[str], gaps: list[str]) -> list[int]:
     """Each word's flags. `gaps[i]` is the text before `words[i]`."""
     flags = [0] * len(words)
     found = list(_find_cues(words, gaps))
+    if not found:
+        return flags
     stops = {first for first, _, cue in found if cue.placement == "stops"}
     cue_starts = {first for first, _, cue in found if cue.flag}
     answers = {
@@ -139,7 +142,7 @@ def _forward(
     # "If she has a fever" and "do not think she has pneumonia" govern a whole clause.
     takes_clause = flag in (HYPOTHETICAL, FAMILY) or words[end - 1] in _OPINIONS
     conditional = words[first] in _CONDITIONS
-    for index in range(end, len(words)):
+    for index in range(end, min(len(words), end + _LONGEST_LIST)):
         gap = gaps[index]
         bracketed |= "(" in gap
         if "," in gap:

@@ -13,6 +13,7 @@ from app.text.sentences import sentence_starts
 from app.text.spelling import Speller
 from app.text.tokens import tokenize
 
+_PAUSES = frozenset(",:()")
 _SECTION_FLAGS = {
     SECTION["family_history"]: FAMILY,
     SECTION["past_history"]: HISTORICAL,
@@ -47,14 +48,14 @@ class NoteReader:
         tokens = tokenize(text)
         gaps = tokens.gaps(text)
         opens = [*sentence_starts(text, tokens, gaps), True]
-        headings = find_headings(tokens.words, gaps, opens)
+        headings = find_headings(tokens.words, gaps, opens, tokens.written)
         for heading in headings:
             opens[heading.first : heading.end + 1] = [False] * (heading.end - heading.first + 1)
         for heading in headings:
             opens[heading.first] = opens[heading.end] = True
         heading_starts = {heading.first for heading in headings}
         sections = section_of_words(headings, gaps)
-        mended = self._mend(tokens.words)
+        mended, known = self._mend(tokens.words), self._abbreviations.known
 
         words: list[str] = []
         sources: list[int] = []
@@ -65,23 +66,24 @@ class NoteReader:
             written = text[tokens.starts[first] : tokens.ends[end - 1]]
             # A sentence of one word in capitals is most likely an abbreviation in a list.
             case_tells = end - first == 1 or not (written.isupper() or written.islower())
-            sentence, spelled, spelled_gaps = mended[first:end], [], []
-            for index, word in enumerate(sentence, first):
-                sense = [word]
-                if word in self._abbreviations.known:
-                    ends_clause = index + 1 == end or "," in gaps[index + 1]
-                    token = text[tokens.starts[index] : tokens.ends[index]]
-                    sense = self._abbreviations.spell_out(
-                        sentence, index - first, token, ends_clause, case_tells
-                    )
-                spelled += sense
-                spelled_gaps += [gaps[index], *[" "] * (len(sense) - 1)]
-                sources += [index] * len(sense)
+            sentence = mended[first:end]
+            spelled, spelled_gaps, origins = sentence[:], gaps[first:end], list(range(first, end))
+            # From the right, so that the places still to be spelled out don't move.
+            for place in reversed([p for p, word in enumerate(sentence) if word in known]):
+                index = first + place
+                ends_clause = index + 1 == end or "," in gaps[index + 1]
+                sense = self._abbreviations.spell_out(
+                    sentence, place, tokens.written[index], ends_clause, case_tells
+                )
+                spelled[place : place + 1] = sense
+                spelled_gaps[place + 1 : place + 1] = [" "] * (len(sense) - 1)
+                origins[place : place + 1] = [index] * len(sense)
+            sources += origins
             words += spelled
             inherited = _SECTION_FLAGS.get(sections[first], 0)
             flags += [flag | inherited for flag in sentence_assertions(spelled, spelled_gaps)]
 
-        pauses = [gap != " " and any(mark in gap for mark in ",:()") for gap in gaps]
+        pauses = [gap != " " and not _PAUSES.isdisjoint(gap) for gap in gaps]
         source = np.array(sources, dtype=np.int64)
         return Note(
             text,
@@ -100,8 +102,9 @@ class NoteReader:
         spelled = []
         for index, word in enumerate(tokens.words):
             if word in self._abbreviations.known:
-                written = phrase[tokens.starts[index] : tokens.ends[index]]
-                spelled += self._abbreviations.spell_out(tokens.words, index, written, True, True)
+                spelled += self._abbreviations.spell_out(
+                    tokens.words, index, tokens.written[index], True, True
+                )
             else:
                 spelled.append(word)
         return spelled

@@ -8,6 +8,7 @@ from app.text.sentences import has_blank_line, has_line_break
 
 _TABLE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 _IGNORED = frozenset({"of", "on", "at", "for", "the", "and", "to", "upon", "in", "s"})
+_OPENERS = frozenset("a an the this he she no i we patient".split())
 _LONGEST_HEADING = 7
 _LONGEST_PARAGRAPH = 100
 
@@ -34,19 +35,33 @@ _HEADINGS = {
     for name, headings in _TABLE.items()
     for heading in headings.split(",")
 }
+_FIRST_WORDS = frozenset(
+    form
+    for headings in _TABLE.values()
+    for word, *_ in map(str.split, headings.split(","))
+    for form in (word, word + "s", word.replace("diagnosis", "diagnoses"))
+)
 
 
-def find_headings(words: list[str], gaps: list[str], opens: list[bool]) -> list[Heading]:
-    """Known headings that end in a colon or fill a line. `opens` marks sentence starts."""
-    headings, label_start = [], 0
+def find_headings(
+    words: list[str], gaps: list[str], opens: list[bool], written: list[str]
+) -> list[Heading]:
+    """Known headings that end in a colon, fill a line, or did before the line breaks were lost.
+
+    `opens` marks the words that start a sentence, and `written` has them in their own case.
+    """
+    headings: list[Heading] = []
+    label_start = 0
     for end in range(1, len(words) + 1):
         if opens[end - 1] or ":" in gaps[end - 1]:
             label_start = end - 1
-        if gaps[end] == " ":
-            continue
-        if gaps[end].lstrip(" \t)*").startswith(":"):
+        if gaps[end] != " " and gaps[end].lstrip(" \t)*").startswith(":"):
             firsts = range(max(label_start, end - _LONGEST_HEADING), end)
-        elif _fills_line(gaps, label_start, end):
+        elif end - label_start > _LONGEST_HEADING or words[label_start] not in _FIRST_WORDS:
+            continue
+        elif _fills_line(gaps, label_start, end) or _runs_into_text(
+            written, gaps, label_start, end
+        ):
             firsts = range(label_start, label_start + 1)
         else:
             continue
@@ -54,14 +69,27 @@ def find_headings(words: list[str], gaps: list[str], opens: list[bool]) -> list[
             key = _key(words[first:end])
             # One word at the end of a longer label ("cardiac exam:") is too weak a sign.
             if key in _HEADINGS and (len(key) > 1 or first == label_start or "diagnosis" in key):
+                while headings and headings[-1].end > first:  # "Assessment" of "Assessment Plan".
+                    headings.pop()
                 headings.append(Heading(first, end, _HEADINGS[key]))
                 break
     return headings
 
 
+def _runs_into_text(written: list[str], gaps: list[str], first: int, end: int) -> bool:
+    if end == len(written) or not written[first][0].isupper():
+        return False
+    listed = gaps[end] in (" - ", " • ") or (written[end] == "1" and gaps[end + 1].startswith("."))
+    if not (listed or written[end].istitle()) or written[end - 1].lower() in _IGNORED:
+        return False
+    # "General Surgery was consulted" opens with no heading.
+    return listed or end - first > 1 or written[first].isupper() or written[end].lower() in _OPENERS
+
+
 def _fills_line(gaps: list[str], first: int, end: int) -> bool:
-    alone = (first == 0 or has_line_break(gaps[first])) and has_line_break(gaps[end])
-    return alone and end - first <= _LONGEST_HEADING and not gaps[end].startswith((".", ","))
+    if gaps[end] == " " or gaps[end].startswith((".", ",")):
+        return False
+    return has_line_break(gaps[end]) and (first == 0 or has_line_break(gaps[first]))
 
 
 def section_of_words(headings: list[Heading], gaps: list[str]) -> list[int]:

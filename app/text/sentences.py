@@ -11,7 +11,7 @@ _LIST_MARK = re.compile(r"\s*(?:[-*#•·▪●–]|\d{1,2}[.)]\s+\S)")
 _SHORTENED = frozenset({"dr", "mr", "mrs", "vs", "st", "approx", "staph"})
 _GERMS = frozenset({"coli", "diff", "difficile", "pylori", "aureus", "influenzae", "pneumoniae"})
 _CONNECTIVES = frozenset(
-    """a an and any by denied denies for from has had in is nor of on or the to was were
+    """a an and any but by denied denies for from has had in is nor of on or the to was were
     with without""".split()
 )
 # Narrower text is taken for a list: nobody wraps prose so tightly.

@@ -18,9 +18,10 @@ _UNWRITTEN = re.compile(r"['’ʼ`´\-\u2010\u2011\u00ad\s\u0300-\u036f]")
 
 @dataclass(frozen=True)
 class Tokens:
-    """Parallel lists. `text[starts[i]:ends[i]]` is what was written for `words[i]`."""
+    """Parallel lists. `words[i]` is `written[i]` folded, and that is `text[starts[i]:ends[i]]`."""
 
     words: list[str]
+    written: list[str]
     starts: list[int]
     ends: list[int]
 
@@ -32,8 +33,10 @@ class Tokens:
 
 def tokenize(text: str) -> Tokens:
     spans = [found.span() for found in _WORD.finditer(text)]
+    written = [text[start:end] for start, end in spans]
     return Tokens(
-        [fold(text[start:end]) for start, end in spans],
+        list(map(fold, written)),
+        written,
         [start for start, _ in spans],
         [end for _, end in spans],
     )

@@ -31,7 +31,13 @@ def test_a_heading_gives_its_children_and_has_no_group(client):
 
 @pytest.mark.parametrize(
     ("query", "code"),
-    [("systolic heart fail", "428.23"), ("428.2", "428.23"), ("4019", "401.9"), ("HTN", "401.9")],
+    [
+        ("systolic heart fail", "428.23"),
+        ("428.2", "428.23"),
+        ("4019", "401.9"),
+        ("HTN", "401.9"),
+        ("CHF", "428.0"),
+    ],
 )
 def test_search_finds_by_words_or_by_the_start_of_a_code(client, query, code):
     assert code in [r["code"] for r in client.get("/codes", params={"q": query}).json()["results"]]

@@ -105,6 +105,10 @@ def test_a_list_line_ends_a_scope_and_a_wrapped_line_does_not(text, assertion):
         ("Assessment and Plan\n  \ngout", "assessment"),
         ("Riverside Clinic\nFax: 555 0100\nImpression:gout", "assessment"),
         ("Assessment:\nAsthma: stable. Gout: flaring.", "assessment"),
+        ("Well today. Assessment and Plan Gout.", "assessment"),
+        ("Well today. IMPRESSION Gout.", "assessment"),
+        ("General Surgery saw her gout.", "none"),
+        ("History of Gout.", "none"),
         ("Family history: asthma.\n\nShe has gout.", "none"),
     ],
 )
@@ -119,6 +123,7 @@ def test_section(text, section):
         ("Treated for ALL today", "treated for acute lymphoblastic leukemia today"),
         ("ATE ALL OF IT", "ate all of it"),
         ("KNOWN MS.", "known multiple sclerosis"),
+        ("HAS MS AND HEARING AIDS", "has multiple sclerosis and hearing aids"),
         ("Ms Lee", "ms lee"),
         ("Valve shows MS", "valve shows mitral stenosis"),
         ("sats 97% on RA", "sats 97 on room air"),

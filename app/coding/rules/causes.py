@@ -11,7 +11,9 @@ from app.text.assertion import HISTORICAL
 
 _TABLE = read_table("causes")
 _WORDS = read_wordings("causes")
-_AFTER_CARE = [(CodeSet(codes), *entry) for codes, entry in _TABLE["after_care"].items()]
+_AFTER_CARE = [
+    (CodeSet(codes), code, replaces) for codes, (code, replaces) in _TABLE["after_care"].items()
+]
 _POISONING_CAUSES = CodeSet("E850-E869 E930-E952 E962 E980-E982 977.9")
 _DRUG_POISONINGS = CodeSet("960-979")
 _COMPLICATIONS_OF_CARE = CodeSet("997.0-997.5 997.9")

@@ -18,6 +18,11 @@ _SPREAD = (
 )
 _CANCER = r"(?:cancer|\w*carcinoma)"
 _CAME_FOR = r"(?:admitted|admission|here|presents|encounter|visit)(?: \w+)? for (?:\w+ ){0,5}"
+_THERAPIES = {
+    "chemotherapy": "V58.11",
+    "radiation|radiotherapy": "V58.0",
+    "immunotherapy": "V58.12",
+}
 _PRIMARIES = CodeSet("140-195 V10")
 _CANCERS = CodeSet("140-209.3 V10")
 
@@ -57,15 +62,7 @@ def _is_origin(sheet: Sheet, site: str, primary: Suggestion) -> bool:
 
 def stay_for_cancer_therapy(sheet: Sheet) -> None:
     cancers = sheet.accepted(MALIGNANCIES)
-    for therapy, code in (
-        ("chemotherapy", "V58.11"),
-        ("radiation|radiotherapy", "V58.0"),
-        ("immunotherapy", "V58.12"),
-    ):
+    for therapy, code in _THERAPIES.items():
         if cancers and (mention := sheet.find(f"{_CAME_FOR}(?:{therapy})")):
-            sheet.add(
-                code,
-                cancers[0].score,
-                [mention],
-                "A stay for cancer therapy leads with its own code.",
-            )
+            rule = "A stay for cancer therapy leads with its own code."
+            sheet.add(code, cancers[0].score, [mention], rule)

@@ -13,7 +13,7 @@ _UNNAMED_PNEUMONIA = {"486"}
 
 
 def etiology_and_manifestation(sheet: Sheet) -> None:
-    manifestations = sheet.tables.edits.get("principal_manifestation", [])
+    manifestations = set(sheet.tables.edits.get("principal_manifestation", []))
     for half in sheet.accepted():
         if half.partner and half.mentions[0].merit > 0.8:
             rule = "An underlying disease and its manifestation are coded together."
@@ -35,12 +35,13 @@ def use_additional_code(sheet: Sheet) -> None:
         sentence = sheet.note.sentence[main.mentions[0].words[0]]
         for extra in sheet.named(tabular_note(sheet.tables.use_additional, main.code)):
             mention = extra.mentions[0]
-            claimed = any(
-                set(mention.words) & set(s.mentions[0].words)
-                for s in sheet.accepted()
-                if s is not main
-            )
-            if not claimed and sheet.note.sentence[mention.words[0]] == sentence:
+            others = (s.mentions[0].words for s in sheet.accepted() if s is not main)
+            claimed = any(set(mention.words).intersection(words) for words in others)
+            if (
+                not claimed
+                and mention.merit > 0.5
+                and sheet.note.sentence[mention.words[0]] == sentence
+            ):
                 rule = f'{main.code} has a "use additional code" note for this.'
                 sheet.add(extra.code, main.score * 0.6, extra.mentions, rule)
 
