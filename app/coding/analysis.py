@@ -28,7 +28,7 @@ def analyse(text: str, encounter: Encounter, knowledge: Knowledge, network: Netw
     with stage("candidates"):
         proposals = network.propose(reading)
         candidates = pick_candidates(
-            reading.matches, proposals, len(reading.terms), encounter, facts, edits
+            reading.matches, proposals, len(reading.terms), encounter, knowledge
         )
     with stage("network"):
         scores = network.score(reading, candidates.labels, candidates.mentions)

@@ -1,13 +1,13 @@
 """Picks the labels worth scoring, and sets aside those that the note rules out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 import numpy as np
 
 from app.arrays import Bools, Floats, Ints
-from app.codes.edits import Edits
 from app.coding.encounter import Encounter
+from app.coding.knowledge import Knowledge
 from app.coding.label_facts import PROCEDURE, LabelFacts
 from app.coding.matching import Matches
 from app.coding.network import UNREAD_LOGIT
@@ -32,7 +32,7 @@ NO_MATCH = -1
 # A match of this merit is a plain mention of its code.
 PLAIN_MERIT = 0.7
 
-_FROM_OVERLAP, _FROM_NETWORK, _FEWEST_RARE = 116, 16, 26
+_FROM_OVERLAP, _FROM_NETWORK, _FEWEST_RARE = 116, 16, 36
 _MOST_FROM_OVERLAP = 1024
 _WORDS_AN_EXTRA_CANDIDATE = 24
 _USES_WORTH, _NEARBY_WORTH = 0.04, 0.15
@@ -57,9 +57,12 @@ def pick_candidates(
     proposals: Floats,
     words: int,
     encounter: Encounter,
-    facts: LabelFacts,
-    edits: Edits,
+    knowledge: Knowledge,
 ) -> Candidates:
+    facts, edits = knowledge.facts, knowledge.edits
+    # In "scheduled for repair of her hernia", only the repair is still to come.
+    plannable = knowledge.plannable[matches.label]
+    matches = replace(matches, flags=np.where(plannable, matches.flags, matches.flags & ~PLANNED))
     outpatient = encounter.setting == "outpatient"
     barred = [
         (facts.role == PROCEDURE) & outpatient,

@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from app.arrays import Ints
+import numpy as np
+
+from app.arrays import Bools, Ints
 from app.codes.edits import Edits
+from app.codes.icd9 import STATUSES
 from app.codes.labels import LabelSpace
 from app.codes.tables import CodeTables
-from app.coding.label_facts import LabelFacts
+from app.coding.label_facts import PROCEDURE, LabelFacts
 from app.coding.lexicon import Lexicon
 from app.coding.reading import Reader
 from app.coding.vocabulary import Vocabulary
@@ -37,6 +40,12 @@ class Knowledge:
     @cached_property
     def reader(self) -> Reader:
         return Reader(self.vocabulary, self.lexicon)
+
+    @cached_property
+    def plannable(self) -> Bools:
+        """(labels,): procedures, and the statuses that they or a new drug would bring about."""
+        statuses = np.array([code in STATUSES for code in self.labels.codes])
+        return np.logical_or(statuses, self.facts.role == PROCEDURE)
 
     @cached_property
     def edits(self) -> Edits:

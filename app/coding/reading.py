@@ -25,7 +25,8 @@ class Reading:
     matches: Matches
 
     def affirmed_positions(self) -> Ints:
-        return np.flatnonzero(self.note.flags & NOT_THE_CASE == 0)
+        """Plans count, because they name the disease that they are for."""
+        return np.flatnonzero(self.note.flags & NOT_THE_CASE & ~PLANNED == 0)
 
 
 class Reader:

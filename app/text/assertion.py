@@ -35,6 +35,7 @@ _AFFIRMING = frozenset(
     """has had have with positive mild moderate severe some she he patient on likely
     stable""".split()
 )
+_COPULAS = frozenset({"is", "was", "are", "were"})
 _OPINIONS = frozenset({"believe", "think", "feel", "suspect"})
 _CONDITIONS = frozenset({"if", "should", "return", "call", "watch"})
 _HAVING = frozenset("had has have with died passed diagnosed suffered history developed".split())
@@ -105,12 +106,27 @@ def _find_cues(words: list[str], gaps: list[str]) -> Iterator[tuple[int, int, _C
     for first, word in enumerate(words):
         if first < end or word not in _LENGTHS or _is_age(words, first):
             continue
-        for length in _LENGTHS[word]:
-            phrase = tuple(words[first : first + length])
-            if phrase in _CUES and not any(map(_pauses, gaps[first + 1 : first + len(phrase)])):
-                end = first + len(phrase)
-                yield from ((first, end, cue) for cue in _CUES[phrase])
-                break
+        phrase = _longest_cue(words, gaps, first)
+        if phrase and not _gives_way(phrase, words, gaps, first):
+            end = first + len(phrase)
+            yield from ((first, end, cue) for cue in _CUES[phrase])
+
+
+def _longest_cue(words: list[str], gaps: list[str], first: int) -> tuple[str, ...]:
+    for length in _LENGTHS.get(words[first], ()):
+        phrase = tuple(words[first : first + length])
+        if phrase in _CUES and not any(map(_pauses, gaps[first + 1 : first + len(phrase)])):
+            return phrase
+    return ()
+
+
+def _gives_way(phrase: tuple[str, ...], words: list[str], gaps: list[str], first: int) -> bool:
+    """In "was negative for flu" and "is likely flu", the cue that looks forward is meant."""
+    if phrase[0] not in _COPULAS or _ends(gaps, first + len(phrase)):
+        return False
+    later = _longest_cue(words, gaps, first + 1)
+    looks_forward = any(cue.placement == "before" for cue in _CUES.get(later, ()))
+    return looks_forward and len(later) + 1 >= len(phrase) and _CUES[phrase][0].flag != PLANNED
 
 
 def _is_age(words: list[str], index: int) -> bool:
@@ -153,7 +169,8 @@ def _forward(
             left = _REACH
         new_label = ":" in gap and index > end
         closed = ")" in gap and not bracketed
-        stopped = index in stops and not (takes_clause and index - end < 4)
+        hedged_cause = flag == UNCERTAIN and index == end  # "Likely due to flu".
+        stopped = index in stops and not (hedged_cause or (takes_clause and index - end < 4))
         if not left or new_label or closed or stopped:
             return
         left -= 1

@@ -91,6 +91,8 @@ def test_layout_and_case_leave_the_codes_unchanged(recommended, retyped):
         ("Pneumonia: No\nAnemia: Yes", {"285.9"}),
         ("Ms Ortiz finished all of her lunch.", set()),
         ("MR LEE ATE ALL OF HIS DINNER AS USUAL.", set()),
+        ("Scheduled for repair of her umbilical hernia.", {"553.1"}),
+        ("Gout. Hip replacement is scheduled.", {"274.9"}),
         ("Admitted with MS and HTN.", {"340", "401.9"}),
         ("Pnuemonia and hypothyrodism.", {"486", "244.9"}),
         ("Liver and pancreas are seen. The sinuses are clear.", set()),

@@ -22,6 +22,8 @@ from training.coding.labelled_notes import LabelledNote
 _FOLDS = 10
 _UNITS, _MEMBERS = 64, 4
 _BATCH = 512
+_DECAY = 0.3
+_DROPOUT = 0.1
 _PASSES, _FEWEST_STEPS = 10, 300
 
 
@@ -76,7 +78,7 @@ def fit_perceptron(features: Floats, right: Bools, seed: int) -> Perceptron:
     output = nn.Parameter(torch.randn(_MEMBERS, _UNITS) * 0.05)
     bias = nn.Parameter(torch.full((_MEMBERS,), -3.0))
     groups = [
-        {"params": [hidden.weight, output], "weight_decay": 0.3},
+        {"params": [hidden.weight, output], "weight_decay": _DECAY},
         {"params": [hidden.bias, bias], "weight_decay": 0.0},
     ]
     optimizer = torch.optim.AdamW(groups, fused=True)
@@ -84,7 +86,9 @@ def fit_perceptron(features: Floats, right: Bools, seed: int) -> Perceptron:
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 5e-3, total_steps=steps)
     for _ in range(steps):
         rows = torch.randint(len(inputs), (_BATCH,))
-        units = torch.relu(hidden(inputs[rows])).view(_BATCH, _MEMBERS, _UNITS)
+        units = torch.relu(hidden(functional.dropout(inputs[rows], _DROPOUT))).view(
+            _BATCH, _MEMBERS, _UNITS
+        )
         logits = (units * output).sum(dim=2) + bias
         optimizer.zero_grad()
         functional.binary_cross_entropy_with_logits(logits, targets[rows]).backward()

@@ -25,7 +25,7 @@ def one_code_for_one_mention(sheet: Sheet) -> None:
         )
         rivals = [other for other in sharing if _compete(sheet, suggestion, other)]
         claimed = {word for rival in rivals for mention in rival.mentions for word in mention.words}
-        if claimed >= own:
+        if claimed >= own and suggestion.rule is None:
             sheet.overrule(suggestion, "Another code accounts for the same words.")
         else:
             kept.append(suggestion)

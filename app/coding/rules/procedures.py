@@ -1,6 +1,6 @@
 """Procedures: which are not coded, and which call for a second code."""
 
-from app.codes.icd9 import CodeSet, code_set, kind_of
+from app.codes.icd9 import STATUSES, CodeSet, code_set, kind_of
 from app.coding.rules.tables import code_pairs, read_table
 from app.coding.sheet import RECOMMENDED_FROM, Sheet
 from app.text.assertion import HISTORICAL
@@ -8,7 +8,6 @@ from app.text.sections import SECTION
 
 _TABLE = read_table("procedures")
 _APPROACHES = code_pairs(_TABLE["approaches"])
-_STATUS = CodeSet("V42-V46 V58.6")
 _PAST_SECTIONS = (SECTION["past_history"], SECTION["surgical_history"])
 _VENTILATION = CodeSet("96.7")
 _DAYS = "one two three four five six seven eight nine ten eleven twelve".split()
@@ -18,7 +17,7 @@ _HOURS = {"hour": 1, "day": 24, "week": 168}
 
 def earlier_procedures(sheet: Sheet) -> None:
     """Those in the past history, and those that only name a device or a stoma that is in place."""
-    statuses = {word for s in sheet.accepted(_STATUS) for m in s.mentions for word in m.words}
+    statuses = {word for s in sheet.accepted(STATUSES) for m in s.mentions for word in m.words}
     for procedure in list(sheet.suggestions.values()):
         mentions = procedure.mentions
         if mentions[0].fit < 0.8 or kind_of(procedure.code) != "procedure":
