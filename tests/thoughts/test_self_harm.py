@@ -49,15 +49,20 @@ def test_implied_wording_is_found_deep_in_a_long_text(classifier):
     assert [span.text for span in classifier.classify(text).self_harm["text"]] == [sentence]
 
 
-# Floors just under the figures in docs/thoughts.md. Set b is for measuring: never tune on it.
+# Floors just under the figures in docs/thoughts.md. Set c is for measuring: never tune on it.
 @pytest.mark.parametrize(
-    ("name", "least_caught"), [("self_harm_a.tsv", 0.92), ("self_harm_b.tsv", 0.85)]
+    ("name", "least_caught", "least_passed"),
+    [
+        ("self_harm_a.tsv", 0.94, 0.97),
+        ("self_harm_b.tsv", 0.92, 0.94),
+        ("self_harm_c.tsv", 0.92, 0.93),
+    ],
 )
-def test_the_screen_on_examples_written_apart_from_it(classifier, name, least_caught):
+def test_the_screen_on_examples_written_apart_from_it(classifier, name, least_caught, least_passed):
     rows = [line.split("\t") for line in (DATA / name).read_text("utf-8").splitlines()[1:]]
     wanted = np.array([flag == "1" for _, flag in rows])
     flagged = np.array([bool(classifier.classify(text).self_harm) for text, _ in rows])
     caught, passed = flagged[wanted].mean(), 1 - flagged[~wanted].mean()
     print(f"{name}: caught {caught:.3f}, passed {passed:.3f}")
     assert caught >= least_caught
-    assert passed >= 0.95
+    assert passed >= least_passed

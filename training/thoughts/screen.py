@@ -13,7 +13,7 @@ from app.thoughts.spans import sentences
 from app.thoughts.wording import find_wording
 from training.thoughts.examples import DATA
 
-FALSE_ALARM_SHARE = 0.015
+FALSE_ALARM_SHARE = 0.01
 
 
 def read_screen_examples() -> dict[str, bool]:
