@@ -8,7 +8,9 @@ from app.text.sentences import has_blank_line, has_line_break
 
 _TABLE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 _IGNORED = frozenset({"of", "on", "at", "for", "the", "and", "to", "upon", "in", "s"})
-_OPENERS = frozenset("a an the this he she no i we patient".split())
+_OPENERS = frozenset("An The This He She His Her There".split())
+# Headings that also open a name, as in "General Surgery was consulted".
+_OPEN_NAMES = frozenset("general social lab laboratory medicine surgery radiology plan".split())
 _LONGEST_HEADING = 7
 _LONGEST_PARAGRAPH = 100
 
@@ -57,7 +59,14 @@ def find_headings(
             label_start = end - 1
         if gaps[end] != " " and gaps[end].lstrip(" \t)*").startswith(":"):
             firsts = range(max(label_start, end - _LONGEST_HEADING), end)
-        elif end - label_start > _LONGEST_HEADING or words[label_start] not in _FIRST_WORDS:
+        elif end - label_start > _LONGEST_HEADING:
+            continue
+        elif end < len(words) and written[end] in _OPENERS and gaps[end] == " ":
+            # A capital in mid-sentence: a title and a heading may both have run into the text.
+            starts = (i for i in range(label_start, end) if written[i][0].isupper())
+            label_start = next((i for i in starts if _key(words[i:end]) in _HEADINGS), end)
+            firsts = range(label_start, end)[:1]
+        elif words[label_start] not in _FIRST_WORDS:
             continue
         elif _fills_line(gaps, label_start, end) or _runs_into_text(
             written, gaps, label_start, end
@@ -82,8 +91,7 @@ def _runs_into_text(written: list[str], gaps: list[str], first: int, end: int) -
     listed = gaps[end] in (" - ", " • ") or (written[end] == "1" and gaps[end + 1].startswith("."))
     if not (listed or written[end].istitle()) or written[end - 1].lower() in _IGNORED:
         return False
-    # "General Surgery was consulted" opens with no heading.
-    return listed or end - first > 1 or written[first].isupper() or written[end].lower() in _OPENERS
+    return listed or end - first > 1 or written[first].lower() not in _OPEN_NAMES
 
 
 def _fills_line(gaps: list[str], first: int, end: int) -> bool:

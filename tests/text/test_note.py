@@ -111,6 +111,8 @@ def test_a_list_line_ends_a_scope_and_a_wrapped_line_does_not(text, assertion):
         ("Assessment:\nAsthma: stable. Gout: flaring.", "assessment"),
         ("Well today. Assessment and Plan Gout.", "assessment"),
         ("Well today. IMPRESSION Gout.", "assessment"),
+        ("Well today. Assessment Gout flare.", "assessment"),
+        ("Foot Clinic Subjective She has gout.", "present_illness"),
         ("General Surgery saw her gout.", "none"),
         ("History of Gout.", "none"),
         ("Family history: asthma.\n\nShe has gout.", "none"),
