@@ -11,21 +11,7 @@ from app.errors import UserError
 
 # These would be read as one note, with their markup or their many rows, and coded wrongly.
 _NOT_PLAIN_TEXT = frozenset(
-    [
-        ".csv",
-        ".tsv",
-        ".jsonl",
-        ".json",
-        ".xlsx",
-        ".xml",
-        ".html",
-        ".htm",
-        ".rtf",
-        ".hl7",
-        ".pdf",
-        ".doc",
-        ".docx",
-    ]
+    ".csv .tsv .jsonl .json .xlsx .xml .html .htm .rtf .hl7 .pdf .doc .docx".split()
 )
 _MOST_BYTES_A_CHARACTER = 4
 

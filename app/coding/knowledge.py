@@ -45,7 +45,7 @@ class Knowledge:
     def plannable(self) -> Bools:
         """(labels,): procedures, and the statuses that they or a new drug would bring about."""
         statuses = np.array([code in STATUSES for code in self.labels.codes])
-        return np.logical_or(statuses, self.facts.role == PROCEDURE)
+        return np.asarray(statuses | (self.facts.role == PROCEDURE))
 
     @cached_property
     def edits(self) -> Edits:

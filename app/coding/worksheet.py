@@ -72,6 +72,7 @@ def _note_dropped(sheet: Sheet, analysis: Analysis, knowledge: Knowledge) -> Non
     # Under a relative's name every disease also matches its "history of" code.
     plain &= knowledge.lexicon.own_flags[dropped.phrase] & HISTORICAL == 0
     worth = dropped.weight * dropped.fit * (1 + 0.02 * knowledge.facts.log_uses[dropped.label])
+    worth /= 1 + 0.1 * (knowledge.lexicon.better_namesakes[dropped.phrase] > 0)
     rows = np.flatnonzero(plain)[np.argsort(-worth[plain], kind="stable")]
     taken: set[int] = set()
     for row, mention in zip(rows.tolist(), _mentions(dropped.take(rows)), strict=True):

@@ -26,6 +26,7 @@ RULES: tuple[Rule, ...] = (
     procedures.earlier_procedures,
     general.sex_specific_codes,
     history.personal_history,
+    history.chronic_disease_is_current,
     neoplasms.metastatic_sites,
     general.one_code_for_one_mention,
     # Codes that others call for.

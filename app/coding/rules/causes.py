@@ -8,6 +8,7 @@ from app.coding.reading import NOT_THE_CASE
 from app.coding.rules.tables import read_table, read_wordings
 from app.coding.sheet import Mention, Sheet, Suggestion
 from app.text.assertion import HISTORICAL
+from app.text.sections import SECTION
 
 _TABLE = read_table("causes")
 _WORDS = read_wordings("causes")
@@ -15,6 +16,8 @@ _AFTER_CARE = [
     (CodeSet(codes), code, replaces) for codes, (code, replaces) in _TABLE["after_care"].items()
 ]
 _POISONING_CAUSES = CodeSet("E850-E869 E930-E952 E962 E980-E982 977.9")
+_ADVERSE_EFFECTS = CodeSet("E930-E949")
+_DRUG_LISTS = (SECTION["allergies"], SECTION["medications"])
 _DRUG_POISONINGS = CodeSet("960-979")
 _COMPLICATIONS_OF_CARE = CodeSet("997.0-997.5 997.9")
 # The table lists these as preparations, but a note means the patient's own.
@@ -62,6 +65,9 @@ def poisoning(sheet: Sheet) -> None:
 
 def adverse_effect(sheet: Sheet) -> None:
     """A recommended condition that the note blames on a drug takes that drug's E code."""
+    for cause in sheet.accepted(_ADVERSE_EFFECTS):
+        if all(sheet.note.section[mention.words[0]] in _DRUG_LISTS for mention in cause.mentions):
+            sheet.overrule(cause, "A listed drug or allergy is not an adverse effect.")
     if sheet.accepted(POISONINGS):
         return
     for effect in sheet.accepted():

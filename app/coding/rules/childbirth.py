@@ -1,5 +1,7 @@
 """The mother's record and the newborn's, which share no codes."""
 
+import re
+
 from app.codes.digits import EPISODE_OF_PREGNANCY, with_fifth_digit
 from app.codes.icd9 import OBSTETRIC, PERINATAL, CodeSet, code_set
 from app.coding.rules.tables import read_table, read_wordings
@@ -13,6 +15,7 @@ _IN_NEWBORN = [(CodeSet(codes), code) for codes, code in _TABLE["in_newborn"].it
 _BIRTHS, _OUTCOMES = CodeSet("V30-V39"), CodeSet("V27")
 _MOTHERS = CodeSet("630-679 V22-V24 V27 72-75")
 _SUPERVISION, _EARLY_LOSS = CodeSet("V22"), CodeSet("630-639")
+_CESAREANS = CodeSet("74")
 _NEWBORN_YEARS = 28 / 365
 _OUTCOME_WORDS = (("triplets?", "V27.5"), ("twins?", "V27.2"), (r"stillb\w+|fetal demise", "V27.1"))
 
@@ -89,6 +92,15 @@ def delivery(sheet: Sheet) -> None:
         if other.code != outcome:
             sheet.overrule(other, rule)
     sheet.add(outcome, mothers[0].score, [mention], rule)
+    operated = re.search(_WORDS["cesarean"], " ".join(sheet.note.words[p] for p in mention.words))
+    if (
+        operated
+        and not sheet.accepted(_CESAREANS)
+        and not sheet.find("vaginal (?:delivery|birth)|vbac")
+    ):
+        sheet.add(
+            "74.1", mothers[0].score * 0.8, [mention], "A cesarean delivery is also a procedure."
+        )
     if not complications and not sheet.find(f"{_WORDS['cesarean']}|forceps|vacuum"):
         sheet.add(
             "650", mothers[0].score * 0.8, [mention], "A delivery with no complication is 650."

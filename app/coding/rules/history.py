@@ -1,6 +1,6 @@
 """What is over: personal history, aftercare and late effects."""
 
-from app.codes.icd9 import EXTERNAL_CAUSES, INJURIES, CodeSet, code_set
+from app.codes.icd9 import EXTERNAL_CAUSES, INJURIES, CodeSet, category, code_set
 from app.coding.rules.tables import read_table, read_wordings
 from app.coding.sheet import Sheet, Suggestion
 from app.text.assertion import HISTORICAL
@@ -10,6 +10,8 @@ _WORDS = read_wordings("history")
 _PERSONAL = [(CodeSet(disease), code) for disease, code in _TABLE["personal"].items()]
 _STROKES, _STROKE_EFFECTS = CodeSet("430-434 436 V12.54"), CodeSet("438")
 _LEAVE_LATE_EFFECTS = CodeSet("045 138 800-959")
+_LIFELONG = frozenset(_TABLE["lifelong"].split())
+_LEAST_TO_RAISE = 0.1
 _AFTERCARE = CodeSet("V54.1 V54.2 V58.43")
 _LONG_AGO = rf"(?<!year )(?<!month )(?:{_WORDS['long_ago']})"
 
@@ -36,6 +38,17 @@ def personal_history(sheet: Sheet) -> None:
             sheet.overrule(
                 past[0], "A cancer that is present or being treated is coded as current."
             )
+
+
+def chronic_disease_is_current(sheet: Sheet) -> None:
+    """ "History of" does not end these, and a hospital stay has to manage them."""
+    if sheet.encounter.setting == "outpatient":
+        return
+    for disease in sheet.named(_LIFELONG):
+        others = sheet.accepted(code_set(category(disease.code)))
+        if _is_past(disease) and not others and disease.score > _LEAST_TO_RAISE:
+            rule = '"History of" before a chronic disease means the current disease.'
+            sheet.add(disease.code, 0.5, disease.mentions, rule)
 
 
 def aftercare(sheet: Sheet) -> None:

@@ -56,6 +56,9 @@ def infecting_organism(sheet: Sheet) -> None:
                 rule = f"{infection.code} takes a second code for its organism."
                 sheet.add(organism, infection.score * 0.9, [mention], rule)
                 break
+    for lobar in sheet.accepted({"481"}):
+        if not sheet.find(r"lobar|pneumococc\w+|streptococc\w+|s pneumo\w*"):
+            sheet.recode(lobar, "486", "Naming a lobe does not make a pneumonia pneumococcal.")
     for pneumonia in sheet.accepted(_UNNAMED_PNEUMONIA):
         for words, (_, _, code) in ORGANISMS.items():
             if sheet.find(
