@@ -17,11 +17,11 @@ from app.coding.knowledge import Knowledge
 from app.runtime.bundle import DEFAULT_MODELS, Bundle
 from benchmarks.service import running_service
 from training.coding.labelled_notes import DATA
+from training.thoughts.examples import read_written
 from training.zagcnn.model import SIZES, Zagcnn
 
 LENGTHS = (400, 1500)
 REQUESTS, PASSES = 100, 7
-THOUGHT = "She never replied to my message, so she must think that I am a complete waste of time."
 
 
 def notes_of(words: int) -> list[str]:
@@ -30,6 +30,11 @@ def notes_of(words: int) -> list[str]:
     texts = [json.loads(line)["text"] for line in lines.splitlines()]
     joined = ("\n\n".join(texts[first : first + 10]) for first in range(REQUESTS))
     return [" ".join(text.split(" ")[:words]) for text in joined]
+
+
+def thoughts() -> list[str]:
+    written = read_written()
+    return [example.text for example in written[:: len(written) // REQUESTS]]
 
 
 def median_ms(calls: Sequence[Callable[[], object]]) -> float:
@@ -77,7 +82,7 @@ def paper_ms() -> tuple[float, dict[int, float]]:
 def main() -> None:
     with running_service() as service:
         ours = {words: request_ms(service.url, "/code-note", notes_of(words)) for words in LENGTHS}
-        thought = request_ms(service.url, "/classify-thought-record", [THOUGHT] * REQUESTS)
+        thought = request_ms(service.url, "/classify-thought-record", thoughts())
     encoding, scoring = paper_ms()
     print("| Words | Our request | Paper's forward pass | Ratio | Its note scorer alone | Ratio |")
     print("|---|---|---|---|---|---|")
