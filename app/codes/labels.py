@@ -55,6 +55,10 @@ class LabelSpace:
             return [label]
         return [found for child in self.children[label] for found in self.billable_under(child)]
 
+    def is_rare(self, code: str) -> bool:
+        """Few-shot or zero-shot."""
+        return code in self.index and self.group(self.index[code]) != "frequent"
+
     def group(self, label: int) -> Group:
         if self.counts[label] > MOST_FEW_SHOT_USES:
             return "frequent"

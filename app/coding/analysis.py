@@ -23,7 +23,6 @@ class Analysis:
 
 
 def analyse(text: str, encounter: Encounter, knowledge: Knowledge, network: Network) -> Analysis:
-    lexicon, facts, edits = knowledge.lexicon, knowledge.facts, knowledge.edits
     reading = knowledge.reader.read(text)
     with stage("candidates"):
         proposals = network.propose(reading)
@@ -34,6 +33,6 @@ def analyse(text: str, encounter: Encounter, knowledge: Knowledge, network: Netw
         scores = network.score(reading, candidates.labels, candidates.mentions)
     with stage("ranker"):
         completed = encounter.completed_from(reading.note.words)
-        features = describe(reading, candidates, scores, completed, lexicon, facts, edits)
-        prints = footprints(candidates, scores.peaks, lexicon.partner)
+        features = describe(reading, candidates, scores, completed, knowledge)
+        prints = footprints(candidates, scores.peaks, knowledge.lexicon.partner)
     return Analysis(reading, completed, candidates, scores, features, prints)

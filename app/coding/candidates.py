@@ -6,6 +6,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from app.arrays import Bools, Floats, Ints
+from app.codes.labels import MOST_FEW_SHOT_USES
 from app.coding.encounter import Encounter
 from app.coding.knowledge import Knowledge
 from app.coding.label_facts import PROCEDURE, LabelFacts
@@ -37,7 +38,7 @@ _MOST_FROM_OVERLAP = 1024
 _WORDS_AN_EXTRA_CANDIDATE = 24
 _USES_WORTH, _NEARBY_WORTH = 0.04, 0.15
 _LOG_COMMON_USES = np.log1p(20)
-_LOG_FEW_USES = np.log1p(5.5)
+_LOG_FEW_USES = np.log1p(MOST_FEW_SHOT_USES + 0.5)
 
 
 @dataclass(frozen=True)

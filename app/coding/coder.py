@@ -79,8 +79,7 @@ class Coder:
         frequent: list[Suggestion] = []
         rare: list[Suggestion] = []
         for suggestion in sheet.listed():
-            group = sheet.labels.group(sheet.labels.index[suggestion.code])
-            (frequent if group == "frequent" else rare).append(suggestion)
+            (rare if sheet.labels.is_rare(suggestion.code) else frequent).append(suggestion)
         return CodedNote.model_validate(
             {
                 "id": id,

@@ -8,6 +8,7 @@ from app.arrays import Array, Floats, Ints
 from app.codes.edits import Edits
 from app.coding.candidates import NO_MATCH, PLAIN_MERIT, Candidates
 from app.coding.encounter import Encounter
+from app.coding.knowledge import Knowledge
 from app.coding.label_facts import AGE_BANDS, LabelFacts
 from app.coding.lexicon import Lexicon, Source
 from app.coding.matching import ABSENT
@@ -25,11 +26,7 @@ NO_RECORD = -1
 
 @dataclass(frozen=True)
 class Features:
-    """Blocks of (candidates, features), kept apart so that each one's worth can be measured."""
-
-    overlap: Floats
-    network: Floats
-    prior: Floats
+    columns: Floats  # (candidates, features)
     record_keys: Ints  # (candidates, records): see TrackRecord.
 
 
@@ -38,12 +35,11 @@ def describe(
     candidates: Candidates,
     scores: NetworkScores,
     encounter: Encounter,
-    lexicon: Lexicon,
-    facts: LabelFacts,
-    edits: Edits,
+    knowledge: Knowledge,
 ) -> Features:
     """`encounter` has been completed from the note."""
-    per_mention, mention_keys = _mention_features(reading, candidates, lexicon)
+    facts = knowledge.facts
+    per_mention, mention_keys = _mention_features(reading, candidates, knowledge.lexicon)
     # NO_MATCH is -1, and so picks the row that is added here.
     best = np.vstack([per_mention, np.zeros(per_mention.shape[1])])[candidates.best]
     keys = np.vstack([mention_keys, np.full(mention_keys.shape[1], NO_RECORD)])[candidates.best]
@@ -54,12 +50,13 @@ def describe(
         labels * 4 + plain * 2 + outpatient,
         facts.category[labels] * 2 + plain,
     ]
-    return Features(
-        overlap=_columns(best, _tallies(reading, candidates)),
-        network=_network_features(reading, candidates, scores, facts),
-        prior=_prior_features(reading, labels, encounter, facts, edits),
-        record_keys=np.column_stack([keys, *label_keys]),
+    columns = _columns(
+        best,
+        _tallies(reading, candidates),
+        _network_features(reading, candidates, scores, facts),
+        _prior_features(reading, labels, encounter, facts, knowledge.edits),
     )
+    return Features(columns, record_keys=np.column_stack([keys, *label_keys]))
 
 
 def _columns(*columns: Array) -> Floats:

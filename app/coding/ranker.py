@@ -81,5 +81,4 @@ class Ranker:
 
 
 def ranker_inputs(features: Features, record: TrackRecord) -> Floats:
-    blocks = [features.overlap, features.network, features.prior]
-    return np.hstack([*blocks, record.features(features.record_keys)], dtype=np.float32)
+    return np.hstack([features.columns, record.features(features.record_keys)], dtype=np.float32)

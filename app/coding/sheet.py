@@ -24,7 +24,7 @@ from app.text.note import Note
 RECOMMENDED_FROM = 0.4
 # What a rule leaves a code that it overrules: listed, and under the bar.
 _OVERRULED = 0.2
-_OUTRIGHT_FIT = 0.85
+OUTRIGHT_FIT = 0.85
 
 
 class Mention(NamedTuple):
@@ -151,7 +151,7 @@ class Sheet:
     def _named(self) -> _View:
         ranked = self._ranked.members
         return _View(
-            [s for s in ranked if s.score >= RECOMMENDED_FROM or s.mentions[0].fit > _OUTRIGHT_FIT]
+            [s for s in ranked if s.score >= RECOMMENDED_FROM or s.mentions[0].fit > OUTRIGHT_FIT]
         )
 
     @cached_property

@@ -12,7 +12,7 @@ from app.coding.candidates import REASONS
 from app.coding.knowledge import Knowledge
 from app.coding.lexicon import NO_LABEL
 from app.coding.matching import ABSENT, Matches
-from app.coding.sheet import Mention, SetAside, Sheet, Suggestion
+from app.coding.sheet import OUTRIGHT_FIT, Mention, SetAside, Sheet, Suggestion
 from app.text.assertion import HISTORICAL
 
 # A mention this much weaker than a code's best is not evidence for it.
@@ -68,7 +68,7 @@ def fill_sheet(analysis: Analysis, chances: Floats, knowledge: Knowledge) -> She
 def _note_dropped(sheet: Sheet, analysis: Analysis, knowledge: Knowledge) -> None:
     """Each plain mention that can't be coded is reported under the one code that fits it best."""
     dropped = analysis.candidates.dropped
-    plain = (dropped.fit > 0.85) & (dropped.weight > _LEAST_WEIGHT)
+    plain = (dropped.fit > OUTRIGHT_FIT) & (dropped.weight > _LEAST_WEIGHT)
     # Under a relative's name every disease also matches its "history of" code.
     plain &= knowledge.lexicon.own_flags[dropped.phrase] & HISTORICAL == 0
     worth = dropped.weight * dropped.fit * (1 + 0.02 * knowledge.facts.log_uses[dropped.label])

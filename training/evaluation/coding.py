@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
+from typing import SupportsFloat
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
@@ -9,9 +10,9 @@ from sklearn.metrics import roc_auc_score
 from app.codes.icd9 import kind_of
 from app.coding.coder import chance_of_any
 from app.coding.sheet import RECOMMENDED_FROM, Sheet
+from training.evaluation.calibration import calibration_error
 
 _TOP = 10
-_BINS = 10
 
 
 @dataclass(frozen=True)
@@ -40,13 +41,12 @@ def measure(outcomes: Sequence[Outcome]) -> dict[str, float]:
         offered += len(recommended)
         agreed += min(outcome.found(recommended), sum(outcome.is_right(c) for c, _ in recommended))
     scores, right = np.array([(s, o.is_right(c)) for o in outcomes for c, s in o.ranked[:_TOP]]).T
-    bins = (scores * _BINS).astype(int).clip(0, _BINS - 1)
-    figures = {
+    figures: dict[str, SupportsFloat] = {
         "recall_at_10": np.mean([o.found(o.ranked[:_TOP]) / len(o.right) for o in coded]),
         "micro_f1": 2 * agreed / (offered + wanted),
         "precision": agreed / max(offered, 1),
         "recall": agreed / wanted,
-        "calibration_error": np.abs(np.bincount(bins, scores - right)).sum() / len(scores),
+        "calibration_error": calibration_error(scores, right),
         "listed": sum(outcome.found(outcome.ranked) for outcome in outcomes) / wanted,
     }
     if len({outcome.needs_rare for outcome in outcomes}) == 2:
@@ -60,12 +60,7 @@ def measure(outcomes: Sequence[Outcome]) -> dict[str, float]:
 def outcome_of(
     sheet: Sheet, right: list[set[str]], kinds: Container[str] = ("diagnosis", "procedure")
 ) -> Outcome:
-    def is_rare(code: str) -> bool:
-        return (
-            code in sheet.labels.index
-            and sheet.labels.group(sheet.labels.index[code]) != "frequent"
-        )
-
+    is_rare = sheet.labels.is_rare
     ranked = sheet.listed()
     return Outcome(
         [(s.code, s.score) for s in ranked if kind_of(s.code) in kinds],

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from training.sources.index_terms import IndexEntry, follow_references, without_brackets
-from training.sources.rtf import Line, read_lines
+from training.sources.rtf import CODE, Line, read_lines
 
 _TWIPS_A_LEVEL = 360
-_CODE = r"[VE]?\d{2,3}(?:\.\d{1,2})?"
-_CODED = re.compile(rf"(.*?)\s+({_CODE})(?:\s*\[({_CODE})\].*)?")
+_CODED = re.compile(rf"(.*?)\s+({CODE})(?:\s*\[({CODE})\].*)?")
 _REFERENCE = re.compile(r"\s*(?:-+|\xad|–|—)\s*(see also|see|omit code|code to)\b(.*)", re.I)
 _NOTE = re.compile(r"Notes?\b")
 
@@ -37,12 +36,12 @@ def _join_wrapped(lines: list[Line]) -> Iterator[Line]:
     held: Line | None = None
     in_note = False
     for line in lines:
-        is_main_term = bool(re.search(rf"^[A-Z].*(?: {_CODE}| - see .*)$", line.text))
+        is_main_term = bool(re.search(rf"^[A-Z].*(?: {CODE}| - see .*)$", line.text))
         in_note = line.twips == 0 and not is_main_term and (in_note or bool(_NOTE.match(line.text)))
         if in_note:
             continue
         if held and (line.text.startswith("(") or held.text.count("(") > held.text.count(")")):
-            finished = re.search(rf"\s{_CODE}\b[^(]*$", without_brackets(held.text))
+            finished = re.search(rf"\s{CODE}\b[^(]*$", without_brackets(held.text))
             if not finished and line.twips >= held.twips:
                 held = Line(held.twips, f"{held.text} {line.text}")
                 continue

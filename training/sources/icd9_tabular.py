@@ -4,13 +4,12 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from training.sources.rtf import read_lines
+from training.sources.rtf import CODE, read_lines
 
-_CODE = r"[VE]?\d{2,3}(?:\.\d{1,2})?"
-_CODE_LINE = re.compile(rf"({_CODE})\t(.+)")
+_CODE_LINE = re.compile(rf"({CODE})\t(.+)")
 _BLOCK_HEADING = re.compile(r"[^a-z]+\(\S+-\S+\)")
-_RANGE = re.compile(rf"{_CODE}(?:-{_CODE})?")
-_CITATION = re.compile(rf"\(({_CODE}[^()]*)\)")
+_RANGE = re.compile(rf"{CODE}(?:-{CODE})?")
+_CITATION = re.compile(rf"\(({CODE}[^()]*)\)")
 _INSTRUCTION = re.compile(r"(excludes|use additional|code first|code also|note)\b", re.IGNORECASE)
 
 

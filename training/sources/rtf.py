@@ -7,6 +7,9 @@ from pathlib import Path
 
 from striprtf.striprtf import rtf_to_text
 
+# A code, as every one of these files writes it.
+CODE = r"[VE]?\d{2,3}(?:\.\d{1,2})?"
+
 _PARAGRAPH_FORMAT = re.compile(r"\\pard\b[^{}]*?(?:\\fi(-?\d+))?\\li(\d+)")
 _FONT_SWITCH = re.compile(r"\\hich\\af\d+\\dbch\\af\d+\\loch\\f\d+ ")
 _INDENT_MARK = re.compile(r"@@(-?\d+)@@")

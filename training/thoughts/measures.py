@@ -4,6 +4,7 @@ import numpy as np
 
 from app.arrays import Floats
 from app.thoughts.taxonomy import DISTORTED_COLUMN, ERROR_COLUMNS, by_category
+from training.evaluation.calibration import calibration_error
 
 FLAGGED_SHARE = 0.975
 
@@ -29,7 +30,7 @@ def measure(scores: Floats, targets: Floats, threshold: float) -> Measures:
         "error_accuracy": _mean((top_error * gold_error).sum(axis=1)),
         "distorted_flagged": _mean(flagged[distorted]),
         "undistorted_flagged": _mean(flagged[~distorted]),
-        "calibration_error": _calibration_error(*(table.ravel() for table in categories)),
+        "calibration_error": calibration_error(*(table.ravel() for table in categories)),
     }
 
 
@@ -43,12 +44,6 @@ def _top_answers(scores: Floats, targets: Floats) -> tuple[Floats, Floats]:
     """One-hot answers and their targets, for the thoughts that have a label among these."""
     labelled = (targets == 1).any(axis=1) & ~np.isnan(targets).any(axis=1)
     return np.eye(scores.shape[1])[scores[labelled].argmax(axis=1)], targets[labelled]
-
-
-def _calibration_error(scores: Floats, truth: Floats) -> float:
-    """Expected calibration error over ten bins of equal width."""
-    excess = np.bincount((scores * 10).astype(int).clip(max=9), weights=scores - truth)
-    return round(float(np.abs(excess).sum() / len(scores)), 3)
 
 
 def _mean(values: Floats) -> float | None:
