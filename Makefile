@@ -24,5 +24,5 @@ $(BIN)/pip:
 	touch $@
 
 .venv/has-everything: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --editable ".[train,dev]"
+	$(BIN)/pip install --editable ".[train,cluster,dev]"
 	touch $@ .venv/has-serving

@@ -9,7 +9,7 @@ from fastapi_offline import FastAPIOffline
 from app.api import codes, coding, status, thoughts
 from app.api.auth import ApiKeys
 from app.api.errors import answer_with_problems, problems
-from app.api.middleware import Deadlines, JsonBodies, RequestRecords
+from app.api.middleware import BodyChecks, Deadlines, RequestRecords
 from app.api.service import Models, Service
 from app.codes.search import CodeSearch
 from app.coding.coder import Coder
@@ -57,7 +57,7 @@ def app_for(service: Service) -> FastAPI:
     answer_with_problems(app)
     keys = service.settings.api_keys
     # The last added is the first that a request meets.
-    app.add_middleware(JsonBodies)
+    app.add_middleware(BodyChecks)
     app.add_middleware(Deadlines, seconds=service.settings.deadline)
     if keys:
         app.add_middleware(ApiKeys, keys=keys)

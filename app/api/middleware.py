@@ -101,7 +101,7 @@ class Deadlines:
             await problem(503, detail, RETRY_SOON)(scope, receive, send)
 
 
-class JsonBodies:
+class BodyChecks:
     """Refuses other formats, and stops reading at the limit, whether or not a length was sent."""
 
     def __init__(self, app: ASGIApp) -> None:
