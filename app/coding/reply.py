@@ -9,6 +9,7 @@ from app.codes.labels import Group
 from app.coding.candidates import REASONS
 from app.coding.encounter import Setting, Sex
 from app.coding.sequence import Sequence
+from app.documents.document import CAVEATS
 from app.replies import ModelIdentity, open_list
 from app.text.assertion import ASSERTIONS
 from app.text.sections import SECTIONS
@@ -46,7 +47,7 @@ class SetAsideCode(BaseModel):
 
 
 class NoteWarning(BaseModel):
-    code: Annotated[str, open_list(["nothing_recommended"])]
+    code: Annotated[str, open_list(["nothing_recommended", *CAVEATS])]
     message: str
 
 
@@ -77,4 +78,8 @@ class CodedNote(BaseModel):
             name: [code.model_copy(update={"evidence": []}) for code in getattr(self, name)]
             for name in ("frequent", "few_zero_shot", "set_aside")
         }
-        return self.model_copy(update=bare)
+        return CodedNote(**{name: getattr(self, name) for name in CodedNote.model_fields} | bare)
+
+
+class CodedDocument(CodedNote):
+    text: str = Field(description="The text read out of the document, which offsets refer to.")

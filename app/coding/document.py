@@ -1,0 +1,33 @@
+"""Codes a note that was read out of a document, over HTTP and on the command line alike."""
+
+from app.coding.coder import Coder
+from app.coding.encounter import Setting
+from app.coding.reply import CodedDocument, NoteWarning, Patient
+from app.documents.document import CAVEATS, Document, NoText, check_length
+
+
+def code_document(
+    coder: Coder,
+    document: Document,
+    *,
+    id: str | None,
+    top_k: int,
+    setting: Setting,
+    patient: Patient | None = None,
+) -> CodedDocument:
+    """The caller's age and sex each win over the document's."""
+    check_length(len(document.text))
+    if not document.text.strip():
+        raise NoText("The note is blank.")
+    given = patient or Patient()
+    patient = Patient(
+        age=document.age if given.age is None else given.age,
+        sex=document.sex if given.sex == "unknown" else given.sex,
+    )
+    coded = coder.code(document.text, id=id, top_k=top_k, setting=setting, patient=patient)
+    coded.warnings += [
+        NoteWarning(code=caveat, message=message)
+        for caveat, message in CAVEATS.items()
+        if caveat in document.caveats
+    ]
+    return CodedDocument(**dict(coded), text=document.text)
