@@ -1,7 +1,6 @@
 """The command line. Heavy modules load inside the commands, so that --help is quick."""
 
 import sys
-from contextlib import nullcontext
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -10,7 +9,6 @@ import typer
 from pydantic import ValidationError
 
 from app.errors import UserError, cause_of
-from app.runtime.backend import Backend, choose_device
 from app.runtime.graphs import Runtime
 from app.settings import Settings
 
@@ -63,9 +61,21 @@ def serve(
 
 @cli.command()
 def code(
-    paths: Annotated[list[Path], typer.Argument(help="Text files, or folders of .txt files.")],
-    out: Annotated[Path | None, typer.Option(help="A new file. Default: standard output.")] = None,
-    setting: Literal["inpatient", "outpatient"] = "inpatient",
+    paths: Annotated[
+        list[Path], typer.Argument(help="Notes, tables of notes, or folders of both.")
+    ],
+    out: Annotated[
+        Path | None,
+        typer.Option(help="A new file: JSON Lines, or CSV if so named. Default: standard output."),
+    ] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with an earlier --out.")] = False,
+    workers: Annotated[int, typer.Option(min=1, help="Processes, each using one core.")] = 1,
+    dask: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler.")] = None,
+    id_column: Annotated[str | None, typer.Option(help="In a table.", show_default="id")] = None,
+    text_column: Annotated[str, typer.Option(help="In a table.")] = "text",
+    setting: Annotated[
+        Literal["inpatient", "outpatient"], typer.Option(help="Where a table gives none.")
+    ] = "inpatient",
     top_k: Annotated[int, typer.Option(min=1, max=100, help="Codes in each list.")] = 10,
     evidence: Annotated[bool, typer.Option(help="Quote the note in the output.")] = True,
     device: DeviceFlag = None,
@@ -74,32 +84,27 @@ def code(
     extra_codes: ExtraCodesFlag = None,
 ) -> None:
     """Code notes with no server, and write a /code-note reply a line."""
-    from app.bulk.files import FailedNote, note_files, read_note
-    from app.coding.coder import Coder
+    from app.bulk.job import Model, Options
+    from app.bulk.output import is_csv
+    from app.bulk.run import choose_workers, code_archive
+    from app.bulk.table_notes import Columns
     from app.runtime.bundle import Bundle
 
+    if resume and out is None:
+        raise UserError("--resume needs --out.")
+    if dask is not None and (workers > 1 or not dask):
+        raise UserError("--dask needs a scheduler's address, and takes the place of --workers.")
+    if out and out.suffix.lower() in (".xlsx", ".xls", ".tsv"):
+        raise UserError("The output is JSON Lines or CSV. For a spreadsheet, end --out in .csv.")
     settings = _settings(
         device=device, runtime=runtime, coding_model=coding_model, extra_codes=extra_codes
     )
-    files = list(note_files(paths))
     bundle = Bundle.open(settings.coding_model, "coding")
-    backend = Backend(settings.runtime, choose_device(settings.device, settings.runtime, bundle))
-    coder = Coder(bundle, backend, settings.extra_codes)
-    failures = 0
-    with out.open("xb") if out else nullcontext(sys.stdout.buffer) as lines:
-        for path in files:
-            name = typer.format_filename(path)
-            try:
-                coded = coder.code(read_note(path), id=name, top_k=top_k, setting=setting)
-                line = (coded if evidence else coded.without_evidence()).model_dump_json()
-            except UserError as error:
-                line = FailedNote(id=name, error=str(error)).model_dump_json()
-                failures += 1
-            lines.write(f"{line}\n".encode())
-    if failures:
-        raise UserError(
-            f"{failures} of {len(files)} notes could not be coded. Their lines say why."
-        )
+    model = Model(bundle, settings.extra_codes, settings.runtime, settings.device)
+    options = Options(setting, top_k, evidence, is_csv(out))
+    start_workers = choose_workers(model, options, workers, dask)
+    columns = Columns(text_column, id_column)
+    code_archive(paths, columns, model, options, start_workers, out, resume=resume)
 
 
 def _settings(**flags: Any) -> Settings:

@@ -1,0 +1,1 @@
+"""Archives of notes -> a row for each, on one process, several or a cluster."""

@@ -1,0 +1,114 @@
+"""Workers that are child processes, each fed through its own pipe by a thread.
+
+In a ProcessPoolExecutor one death breaks every worker's task, can hang the pool if it comes
+during a reply, and the parent's death leaves the workers running.
+"""
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
+from threading import Lock
+
+from app.bulk.job import Coded, Model, Note, Options, WorkerDied
+from app.bulk.work import code_notes, load_for_good
+from app.errors import UserError, cause_of
+
+_spawn = multiprocessing.get_context("spawn")  # CUDA does not survive a fork.
+
+
+class _Child:
+    def __init__(self, model: Model, options: Options, number: int) -> None:
+        self._arguments = model, options, number
+        self._lock = Lock()
+        self._stopped = False
+        self._start()
+
+    def _start(self) -> None:
+        self._pipe, theirs = _spawn.Pipe()
+        with theirs:
+            self._process = _spawn.Process(
+                target=_work, args=(theirs, *self._arguments), daemon=True
+            )
+            self._process.start()
+
+    def wait_until_loaded(self) -> None:
+        try:
+            cause = self._pipe.recv()
+        except (EOFError, OSError):
+            cause = "A worker died while loading the model. It may have run out of memory."
+        if cause:
+            raise UserError(cause)
+
+    def code(self, notes: list[Note]) -> Coded:
+        with self._lock:
+            if replaced := not self._stopped and not self._process.is_alive():
+                self._start()
+        if replaced:
+            self.wait_until_loaded()
+        try:
+            self._pipe.send(notes)
+            coded: Coded = self._pipe.recv()
+        except (EOFError, OSError):
+            self._process.join()
+            raise WorkerDied from None
+        return coded
+
+    def stop(self) -> None:
+        with self._lock:
+            self._stopped = True
+            self._process.kill()
+        self._process.join()
+
+
+class Processes:
+    def __init__(self, children: list[_Child], threads: ThreadPoolExecutor) -> None:
+        self._count, self._threads = len(children), threads
+        self._idle: SimpleQueue[_Child] = SimpleQueue()
+        for child in children:
+            child.wait_until_loaded()
+            self._idle.put(child)
+
+    def count(self) -> int:
+        return self._count
+
+    def submit(self, notes: list[Note]) -> Callable[[], Coded]:
+        return self._threads.submit(self._code, notes).result
+
+    def _code(self, notes: list[Note]) -> Coded:
+        child = self._idle.get()
+        try:
+            return child.code(notes)
+        finally:
+            self._idle.put(child)
+
+
+@contextmanager
+def processes(model: Model, options: Options, count: int) -> Iterator[Processes]:
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # A worker is one core's worth of work.
+    children: list[_Child] = []
+    threads = ThreadPoolExecutor(count)
+    try:
+        children.extend(_Child(model, options, number) for number in range(count))
+        yield Processes(children, threads)
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        for child in children:
+            child.stop()
+
+
+def _work(pipe: Connection, model: Model, options: Options, number: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too.
+    with suppress(EOFError, ConnectionError):  # The parent has gone.
+        try:
+            coder = load_for_good(model, number)
+        except (UserError, OSError) as error:
+            pipe.send(cause_of(error))
+            return
+        pipe.send(None)
+        while True:
+            pipe.send(code_notes(coder, options, pipe.recv()))

@@ -1,0 +1,134 @@
+"""Takes an archive's notes through the workers and into the output, in order."""
+
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from itertools import chain
+from pathlib import Path
+
+from app.bulk.archive import Archive
+from app.bulk.job import Coded, Model, Note, Options, WorkerDied, Workers
+from app.bulk.output import Output, open_output
+from app.bulk.processes import processes
+from app.bulk.progress import Progress, shown
+from app.bulk.rows import error_row
+from app.bulk.table_notes import Columns
+from app.bulk.work import ThisProcess
+from app.errors import UserError
+
+# About a third of a second's work: handing it over costs nothing, and a kill loses little.
+_BATCH_NOTES, _BATCH_CHARACTERS = 32, 40_000
+# Enough to keep the other workers busy while the oldest batch is awaited.
+_BATCHES_A_WORKER = 4
+_TRIES_ALONE = 2
+
+Start = Callable[[], AbstractContextManager[Workers]]
+
+
+def choose_workers(model: Model, options: Options, count: int, dask: str | None) -> Start:
+    if dask:
+        try:
+            from app.bulk.cluster import cluster
+        except ModuleNotFoundError:
+            install = 'In a clone of notecoder, run: pip install ".[cluster]"'
+            raise UserError(f"--dask needs Dask. {install}") from None
+        return lambda: cluster(dask, model, options)
+    if count > 1:
+        return lambda: processes(model, options, count)
+    return lambda: nullcontext(ThisProcess(model, options))
+
+
+def code_archive(
+    paths: Sequence[Path],
+    columns: Columns,
+    model: Model,
+    options: Options,
+    start_workers: Start,
+    out: Path | None,
+    *,
+    resume: bool,
+) -> None:
+    made_with = model.identity() | {
+        "--setting": options.setting,
+        "--top-k": str(options.top_k),
+        "choice of --evidence": str(options.evidence),
+    }
+    with open_output(out, made_with, resume=resume) as output:
+        progress, coding = Progress(output), False
+        try:
+            with shown(progress, rows_on_stdout=out is None):
+                archive = Archive(paths, columns, output.own_files())
+                notes = archive.notes()
+                output.skip_written(notes, progress.reached)
+                progress.start_coding()
+                coding = True
+                if first := next(notes, None):
+                    progress.activity = "Loading the model"
+                    with start_workers() as workers:
+                        progress.start_coding()
+                        _code_all(chain([first], notes), workers, options, output, progress)
+        except (UserError, KeyboardInterrupt):
+            if coding and output.notes:
+                then = " Add --resume to go on from here." if out else ""
+                _say(progress.summary(), *archive.remarks(), f"Stopped before the end.{then}")
+            raise
+        _say(progress.summary(), *archive.remarks())
+        if not output.notes:
+            raise UserError(f"Found no notes. A table's are in its column '{columns.text}'.")
+    if output.failures:
+        failed = f"{output.failures:,} of {output.notes:,} notes"
+        raise UserError(f"{failed} could not be coded. Their lines say why.")
+
+
+def _code_all(
+    notes: Iterator[Note], workers: Workers, options: Options, output: Output, progress: Progress
+) -> None:
+    def write_oldest() -> None:
+        progress.activity = None if workers.count() else "Waiting for the cluster to have a worker"
+        batch, result = pending.popleft()
+        try:
+            coded = result()
+        except WorkerDied:
+            coded = sum((_code_alone(note, workers, options) for note in batch), Coded())
+        output.write(batch, coded)
+        progress.reached(batch[-1])
+
+    pending: deque[tuple[list[Note], Callable[[], Coded]]] = deque()
+    unreadable: list[UserError] = []
+    for batch in _batches(notes, unreadable.append):
+        pending.append((batch, workers.submit(batch)))
+        while len(pending) >= _BATCHES_A_WORKER * max(workers.count(), 1):
+            write_oldest()
+    while pending:
+        write_oldest()
+    if unreadable:
+        raise unreadable[0]
+
+
+def _batches(notes: Iterator[Note], on_error: Callable[[UserError], None]) -> Iterator[list[Note]]:
+    """Where reading cannot go on, the notes before that place are still coded."""
+    batch: list[Note] = []
+    try:
+        for note in notes:
+            batch.append(note)
+            if len(batch) == _BATCH_NOTES or sum(n.size for n in batch) >= _BATCH_CHARACTERS:
+                yield batch
+                batch = []
+    except UserError as error:
+        on_error(error)
+    if batch:
+        yield batch
+
+
+def _code_alone(note: Note, workers: Workers, options: Options) -> Coded:
+    """So that a note which kills its worker costs only its own row."""
+    for _ in range(_TRIES_ALONE):
+        with suppress(WorkerDied):
+            return workers.submit([note])()
+    cause = UserError("Each worker that tried it died. It may need more memory.")
+    return error_row(note.failed(cause), options)
+
+
+def _say(*lines: str) -> None:
+    print(*lines, sep="\n", file=sys.stderr)

@@ -1,0 +1,62 @@
+"""What a worker does, whether it is this process, a child of it or a part of a cluster."""
+
+import gc
+from collections.abc import Callable
+from functools import partial
+
+from app.bulk.job import Coded, Model, Note, Options
+from app.bulk.rows import coded_rows, error_row
+from app.coding.coder import Coder
+from app.coding.document import code_document
+from app.coding.reply import CodedNote
+from app.documents.document import Document
+from app.documents.formats import SUFFIXES
+from app.runtime.backend import Backend, choose_device
+
+
+def load_coder(model: Model, worker: int = 0) -> Coder:
+    device = choose_device(model.device, model.runtime, model.bundle, worker)
+    return Coder(model.bundle, Backend(model.runtime, device), model.extra_codes)
+
+
+def load_for_good(model: Model, worker: int = 0) -> Coder:
+    """In a process that ends with the run."""
+    coder = load_coder(model, worker)
+    gc.freeze()  # Or every full collection walks the model's tables.
+    return coder
+
+
+def code_notes(coder: Coder, options: Options, notes: list[Note]) -> Coded:
+    """Never raises: a note that cannot be coded gives an error row."""
+    return sum((_code(coder, options, note.loaded()) for note in notes), Coded())
+
+
+def _code(coder: Coder, options: Options, note: Note) -> Coded:
+    if not isinstance(document := note.content, Document):
+        return error_row(note, options)
+    try:
+        coded: CodedNote = code_document(
+            coder,
+            document,
+            id=note.id,
+            top_k=options.top_k,
+            setting=note.setting or options.setting,
+        )
+        if not options.evidence:
+            coded = coded.without_evidence()
+        # Where the text was taken out of markup, the offsets mean nothing without it.
+        extracted = note.suffix in SUFFIXES - {".txt"} or "format_mismatch" in document.caveats
+        return coded_rows(coded, options, with_text=extracted)
+    except Exception as error:
+        return error_row(note.failed(error), options)
+
+
+class ThisProcess:
+    def __init__(self, model: Model, options: Options) -> None:
+        self._code = partial(code_notes, load_for_good(model), options)
+
+    def count(self) -> int:
+        return 1
+
+    def submit(self, notes: list[Note]) -> Callable[[], Coded]:
+        return partial(self._code, notes)

@@ -1,0 +1,63 @@
+import json
+import sys
+from dataclasses import dataclass
+
+import pytest
+
+from app.bulk import work
+from app.cli import main
+from benchmarks.service import running_service
+from tests.api.clients import client_of
+from tests.bulk.archives import LONG_NOTES, request_of, write_table
+
+
+@dataclass(frozen=True)
+class Ended:
+    status: int | str  # The message, where the command failed.
+    stdout: str
+    stderr: str
+
+    @property
+    def rows(self):
+        return [json.loads(line) for line in self.stdout.split("\n")[:-1]]
+
+    @property
+    def ids(self):
+        return [row["id"] for row in self.rows]
+
+
+@pytest.fixture(scope="session")
+def coders():
+    return {}
+
+
+@pytest.fixture
+def code(monkeypatch, capsys, tmp_path, coders):
+    """Runs `notecoder code` in this process and in tmp_path. Each model is loaded only once."""
+
+    def load(model):
+        if (key := str(model.identity())) not in coders:
+            coders[key] = work.load_coder(model)
+        return coders[key]
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["notecoder", "code", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return Ended(ended.value.code, *capsys.readouterr())
+
+    monkeypatch.setattr(work, "load_for_good", load)
+    monkeypatch.chdir(tmp_path)
+    return run
+
+
+@pytest.fixture(scope="session")
+def long_table(tmp_path_factory):
+    return write_table(tmp_path_factory.mktemp("archive") / "notes.csv", LONG_NOTES)
+
+
+@pytest.fixture(scope="session")
+def replies():
+    """What the HTTP route gives for each row of `long_table`."""
+    with running_service() as service, client_of(service.url) as client:
+        return [client.post("/code-note", json=request_of(note)).json() for note in LONG_NOTES]
