@@ -10,6 +10,7 @@ from app.api import codes, coding, status, thoughts
 from app.api.auth import ApiKeys
 from app.api.errors import answer_with_problems, problems
 from app.api.middleware import BodyChecks, Deadlines, RequestRecords
+from app.api.page import serve_page
 from app.api.service import Models, Service
 from app.codes.search import CodeSearch
 from app.coding.coder import Coder
@@ -67,4 +68,5 @@ def app_for(service: Service) -> FastAPI:
     for router in (coding.router, thoughts.router, codes.router, status.router):
         app.include_router(router(service), dependencies=bearer, responses=problems(401))
     app.include_router(status.probes(service))
+    serve_page(app)
     return app

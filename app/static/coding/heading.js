@@ -1,0 +1,21 @@
+// What stands above a review: whose note it is, and the service's warnings.
+
+import { byId, fill } from "../shared/dom.js";
+import { warningNotice } from "../shared/messages.js";
+import { spelledOut } from "../shared/wording.js";
+
+export function showHeading({ id, patientId, reply }) {
+  const { age, sex } = reply.patient;
+  const facts = [
+    spelledOut(reply.setting),
+    age !== null && `Age ${Number(age.toFixed(age < 2 ? 2 : 1))}`,
+    sex !== "unknown" && spelledOut(sex),
+    patientId && `Patient ${patientId}`,
+  ];
+  fill(byId("note-id"), id);
+  fill(byId("note-facts"), facts.filter(Boolean).join(" · "));
+  fill(
+    byId("note-warnings"),
+    reply.warnings.map(({ message }) => warningNotice(message)),
+  );
+}

@@ -1,0 +1,61 @@
+// The review's keys. One table binds them and fills the help dialog.
+
+import { byId, element, fill } from "../shared/dom.js";
+
+const KEYS = [
+  ["next", ["↓", "J"], "Next code"],
+  ["previous", ["↑", "K"], "Previous code"],
+  ["nextWaiting", ["W"], "Next recommended code still waiting"],
+  ["toClaim", ["→", "L"], "Go to the final codes"],
+  ["toSuggestions", ["←", "H"], "Go to the suggestions"],
+  ["accept", ["A"], "Accept, and go on"],
+  ["reject", ["R"], "Reject, and go on"],
+  ["acceptRest", ["Shift+A"], "Accept every undecided recommended code"],
+  ["evidence", ["E"], "Scroll to the code's next evidence"],
+  ["swap", ["S"], "Swap for a related code"],
+  ["search", ["/"], "Find a missing code"],
+  ["moveUp", ["Shift+↑"], "Move up in the final codes"],
+  ["moveDown", ["Shift+↓"], "Move down in the final codes"],
+  ["putFirst", ["P"], "Make principal"],
+  ["undo", ["U"], "Undo"],
+  ["copy", ["C"], "Copy the final codes"],
+  ["download", ["D"], "Download the reviewed notes"],
+  ["nextNote", ["N"], "Next note"],
+  ["help", ["?"], "Show these keys"],
+];
+const ARROWS = { ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→" };
+// Holding one of the others down would decide a whole list unseen.
+const REPEATING = ["next", "previous", "moveUp", "moveDown"];
+
+export function bindKeys(act) {
+  const help = KEYS.flatMap(([, keys, meaning]) => [
+    element(
+      "dt",
+      {},
+      keys.map((key) => element("kbd", {}, key)),
+    ),
+    element("dd", {}, meaning),
+  ]);
+  fill(byId("key-list"), help);
+
+  addEventListener("keydown", (event) => {
+    if (!isForReview(event)) return;
+    const [action] = KEYS.find(([, keys]) => keys.includes(nameOf(event))) ?? [];
+    if (!action) return;
+    event.preventDefault();
+    if (!event.repeat || REPEATING.includes(action)) act(action);
+  });
+}
+
+function isForReview({ key, target, ctrlKey, metaKey, altKey }) {
+  if (ctrlKey || metaKey || altKey || byId("review").closest("[hidden]")) return false;
+  if (document.querySelector("dialog[open]")) return false;
+  // Arrows scroll the note and switch tabs. Speech input may need the letters left alone.
+  return key in ARROWS ? !target.closest("#note, [role=tab]") : byId("letter-keys").checked;
+}
+
+/** Shift is part of the name only where it does not just make the symbol, as it does for "?". */
+function nameOf({ key, shiftKey }) {
+  const name = ARROWS[key] ?? key.toUpperCase();
+  return shiftKey && /^[A-Z↑↓←→]$/.test(name) ? `Shift+${name}` : name;
+}

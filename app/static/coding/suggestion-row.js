@@ -1,0 +1,76 @@
+// One code in a list of suggestions, with its Accept and Reject buttons.
+
+import { element } from "../shared/dom.js";
+import { scoreBar } from "../shared/score.js";
+import { explanation, reasonFor } from "./explanation.js";
+
+export class SuggestionRow {
+  #entry;
+  #actions;
+  #buttons;
+  #explanation = null;
+
+  constructor(entry, isPrincipal, actions) {
+    const { code, title, score } = entry;
+    this.#entry = entry;
+    this.#actions = actions;
+    const toggle = (name, decision, symbol) =>
+      element(
+        `button.icon.${decision}`,
+        {
+          "aria-label": `${name} ${code}`,
+          title: name,
+          onclick: () => actions.toggle(code, decision),
+        },
+        symbol,
+      );
+    const tags = tagsOf(entry, isPrincipal).flatMap((tag) => [" ", tag]);
+    this.#buttons = {
+      main: element(
+        "button.bare.main",
+        { onclick: () => actions.select(code) },
+        element("span.code", {}, code),
+        element("span.wording", {}, element("span.title", {}, title), tags),
+        score !== undefined && scoreBar(score),
+        element("span.unseen"),
+      ),
+      accept: toggle("Accept", "accepted", "✓"),
+      reject: toggle("Reject", "rejected", "✕"),
+    };
+    const line = element("div.line", {}, Object.values(this.#buttons));
+    this.element = element("li.row", { "data-code": code }, line);
+  }
+
+  /** Only the selected row takes Tab, so that a long list is a single stop. */
+  update(decision, isSelected) {
+    const { main, accept, reject } = this.#buttons;
+    this.element.dataset.decision = main.querySelector(".unseen").textContent = decision;
+    this.element.classList.toggle("selected", isSelected);
+    main.setAttribute("aria-expanded", isSelected);
+    accept.setAttribute("aria-pressed", decision === "accepted");
+    reject.setAttribute("aria-pressed", decision === "rejected");
+    for (const button of [main, accept, reject]) button.tabIndex = isSelected ? 0 : -1;
+    if (isSelected && !this.#explanation) {
+      const { reveal, swap } = this.#actions;
+      this.#explanation = explanation(this.#entry, { reveal, swap: () => swap(this.#entry.code) });
+      this.element.append(this.#explanation);
+    } else if (!isSelected) {
+      this.#explanation?.remove();
+      this.#explanation = null;
+    }
+  }
+}
+
+function tagsOf(entry, isPrincipal) {
+  const plain = [
+    entry.kind === "procedure" && "Procedure",
+    entry.rule && "Rule",
+    entry.reason && reasonFor(entry)[0],
+    entry.replaces && `Replaces ${entry.replaces}`,
+  ];
+  const advice = isPrincipal ? "Recommended principal" : "Recommended";
+  return [
+    ...(entry.recommended ? [element("span.tag.advice", {}, advice)] : []),
+    ...plain.filter(Boolean).map((tag) => element("span.tag", {}, tag)),
+  ];
+}

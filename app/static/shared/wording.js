@@ -1,0 +1,12 @@
+// Numbers and the service's names, as a person reads them.
+
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** "hospital_course" gives "Hospital course". */
+export const spelledOut = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
+
+/** Rounding never makes an estimate look certain. */
+export function percent(score) {
+  if (score < 0.01) return "<1%";
+  return score > 0.99 ? ">99%" : `${Math.round(score * 100)}%`;
+}
