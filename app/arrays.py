@@ -9,3 +9,7 @@ Array = NDArray[Any]
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
+
+
+def extended(column: Array, rows: Array) -> Array:
+    return np.concatenate([column, rows.astype(column.dtype)])

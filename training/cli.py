@@ -7,6 +7,7 @@ import typer
 
 from app.errors import UserError
 from training.coding import commands as coding
+from training.evaluation import coding_command
 from training.thoughts import commands as thoughts
 
 
@@ -15,6 +16,7 @@ def register(cli: typer.Typer) -> None:
     train.command("coding")(_needs_train_extra(coding.train))
     train.command("thoughts")(_needs_train_extra(thoughts.train))
     evaluate = typer.Typer(help="Run a paper's evaluation.", no_args_is_help=True)
+    evaluate.command("coding")(_needs_train_extra(coding_command.evaluate))
     evaluate.command("thoughts")(_needs_train_extra(thoughts.evaluate))
     cli.add_typer(train, name="train")
     cli.add_typer(evaluate, name="evaluate")

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from app.arrays import Array, Ints
+from app.arrays import Ints, extended
 from app.codes.icd9 import kind_of
 from app.codes.labels import LabelSpace
 from app.coding.knowledge import Knowledge
 from app.coding.label_facts import PAIRS, LabelFacts
-from app.coding.lexicon import LONGEST_PHRASE, NO_LABEL, Lexicon, Source
+from app.coding.lexicon import Lexicon, Source
 from app.coding.titles import title_terms
-from app.coding.vocabulary import PADDING, UNKNOWN, Vocabulary
+from app.coding.vocabulary import UNKNOWN, Vocabulary
 from app.documents.tables import Row, TableError, read_table
 
 
@@ -36,7 +36,7 @@ def with_extra_codes(knowledge: Knowledge, path: Path) -> Knowledge:
     if not extras:
         raise TableError(path, "it lists no codes")
     added, labels = list(extras.values()), knowledge.labels
-    vocabulary = _with_words(knowledge.vocabulary, [w for extra in added for w in extra.words])
+    vocabulary = knowledge.vocabulary.with_words([w for extra in added for w in extra.words])
     return Knowledge(
         LabelSpace(
             [*labels.codes, *extras],
@@ -78,38 +78,15 @@ def _read_row(row: Row, knowledge: Knowledge) -> _ExtraCode:
     return _ExtraCode(code, title, words, knowledge.labels.index[parent])
 
 
-def _with_words(vocabulary: Vocabulary, words: list[str]) -> Vocabulary:
-    new = dict.fromkeys(
-        w for w, t in zip(words, vocabulary.encode(words), strict=True) if t == UNKNOWN
-    )
-    terms = {word: term for term, word in enumerate(new, len(vocabulary))}
-    return replace(vocabulary, terms=vocabulary.terms | terms)
-
-
 def _with_phrases(
     lexicon: Lexicon, added: list[_ExtraCode], first_label: int, vocabulary: Vocabulary
 ) -> Lexicon:
-    weights = lexicon.term_weights
-    weights = np.pad(weights, (0, len(vocabulary) - len(weights)), constant_values=weights.max())
-    terms = np.full((len(added), LONGEST_PHRASE), PADDING)
-    for row, extra in zip(terms, added, strict=True):
-        used = np.unique(vocabulary.encode(extra.words))
-        rarest = used[np.argsort(-weights[used])][: min(np.count_nonzero(weights[used]), len(row))]
-        row[: len(rarest)] = rarest
-    rows: dict[str, Ints | int] = {
-        "label": first_label + np.arange(len(added)),
-        "partner": NO_LABEL,
+    return lexicon.widened(len(vocabulary), lexicon.term_weights.max()).with_phrases(
+        [vocabulary.encode(extra.words).tolist() for extra in added],
+        range(first_label, first_label + len(added)),
         # A site words its title as its clinicians write.
-        "sources": 1 << Source.TITLE | 1 << Source.CLINICIAN,
-        "own_flags": 0,
-        "namesakes": 1,
-        "better_namesakes": 0,
-    }
-    columns = {
-        name: _extended(getattr(lexicon, name), np.broadcast_to(rows[name], len(added)))
-        for name in rows
-    }
-    return Lexicon(terms=_extended(lexicon.terms, terms), term_weights=weights, **columns)
+        1 << Source.TITLE | 1 << Source.CLINICIAN,
+    )
 
 
 def _with_facts(facts: LabelFacts, added: list[_ExtraCode], labels: LabelSpace) -> LabelFacts:
@@ -118,7 +95,7 @@ def _with_facts(facts: LabelFacts, added: list[_ExtraCode], labels: LabelSpace) 
         min(labels.billable_under(extra.parent), key=labels.counts.__getitem__) for extra in added
     ]
     columns = {
-        name: _extended(column, column[alike])
+        name: extended(column, column[alike])
         for name, column in vars(facts).items()
         if name not in PAIRS
     }
@@ -126,10 +103,6 @@ def _with_facts(facts: LabelFacts, added: list[_ExtraCode], labels: LabelSpace) 
     columns["log_uses"][len(labels) :] = 0
     columns["parent"][len(labels) :] = [extra.parent for extra in added]
     return replace(facts, **columns)
-
-
-def _extended(column: Array, rows: Array) -> Array:
-    return np.concatenate([column, rows.astype(column.dtype)])
 
 
 def _stacked(upper: Ints, lower: Ints) -> Ints:

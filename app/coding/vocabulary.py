@@ -1,6 +1,6 @@
 """Words as terms: inflections and synonyms share one, and it is their row of word vectors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,6 +19,16 @@ class Vocabulary:
 
     def __len__(self) -> int:
         return max(self.terms.values()) + 1
+
+    def with_words(self, words: list[str]) -> "Vocabulary":
+        """Each word that has no term gets a new one, so the old terms keep their numbers."""
+        unknown = (w for w, term in zip(words, self.encode(words), strict=True) if term == UNKNOWN)
+        terms = {word: term for term, word in enumerate(dict.fromkeys(unknown), len(self))}
+        return replace(self, terms=self.terms | terms)
+
+    def first_words(self) -> dict[int, str]:
+        """Each term's commonest word."""
+        return {term: word for word, term in reversed(self.terms.items())}
 
     def encode(self, words: list[str]) -> Ints:
         term_of = self.terms.get

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import torch
 
+from training.zagcnn.graph import LabelGraph
 from training.zagcnn.model import Sizes, Zagcnn
-from training.zagcnn.trainer import LabelGraph
 
 
 @pytest.fixture(scope="session")

@@ -1,40 +1,79 @@
 """`notecoder train coding`. Heavy modules load inside the command, so that serving needs none."""
 
-import shutil
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-from app.runtime.bundle import check_destination
+from app.codes.labels import LabelSpace
+from app.errors import UserError
+from app.runtime.bundle import Manifest, check_destination, write_bundle
+from training.coding import options
+from training.reports import report
 
 
 def train(
-    open_data: Annotated[Path, typer.Option(help="The folder described in docs/training.md.")],
+    context: typer.Context,
     out: Annotated[Path, typer.Option(help="The bundle to write.")],
-    size: Annotated[
-        Literal["default", "paper"], typer.Option(help="ZAGCNN's layer sizes.")
-    ] = "default",
-    steps: Annotated[int, typer.Option(min=1, help="Steps on synthetic notes.")] = 3600,
-    tuning_steps: Annotated[int, typer.Option(min=1, help="Steps on labelled notes.")] = 150,
-    seed: Annotated[int, typer.Option(min=0)] = 0,
-    checkpoints: Annotated[
-        Path | None,
-        typer.Option(
-            help="A folder to keep them in. Default: OUT.checkpoints, removed at the end."
-        ),
+    notes: options.Notes = None,
+    mimic: options.Mimic = None,
+    open_data: Annotated[
+        Path | None, typer.Option(help="Rebuild the default model: see docs/training.md.")
     ] = None,
+    init: Annotated[
+        str | None, typer.Option(help="Fine-tune this bundle: default, or a folder.")
+    ] = None,
+    epochs: options.Epochs = 10,
+    setting: options.UsualSetting = "inpatient",
+    size: options.Size = None,
+    word_vectors: options.WordVectors = "default",
+    steps: Annotated[int, typer.Option(min=1, help="With --open-data: on synthetic notes.")] = 3600,
+    tuning_steps: Annotated[
+        int, typer.Option(min=1, help="With --open-data: on labelled notes.")
+    ] = 150,
+    seed: options.Seed = 0,
+    checkpoints: options.Checkpoints = None,
 ) -> None:
-    """Rebuild the default coding model. Run it again after an interruption, and it resumes."""
-    from training.coding.default_model import build_default_model
-    from training.coding.recipe import Recipe
-    from training.zagcnn.model import SIZES
-
+    """Train on your own coded notes. Run it again after an interruption, and it resumes."""
+    if sum(source is not None for source in (notes, mimic, open_data)) != 1:
+        raise UserError("Give one of --notes, --mimic and --open-data.")
+    if open_data:
+        options.refuse_flags(context, "init epochs setting word_vectors", "to --open-data")
+    else:
+        options.refuse_flags(context, "steps tuning_steps", "without --open-data")
+    if init:
+        options.refuse_flags(context, "size word_vectors", "to --init, which keeps the bundle's")
+    options.check_word_vectors(word_vectors)
     check_destination(out)
-    folder = checkpoints or Path(f"{out.resolve()}.checkpoints")
-    manifest = build_default_model(
-        open_data, Recipe(SIZES[size], steps, tuning_steps, seed), folder, out
-    )
-    if checkpoints is None:
-        shutil.rmtree(folder)
-    typer.echo(f"Wrote {out}. On held-out notes: {manifest.scores['all']}")
+
+    sizes = options.sizes_of(size, mimic)
+    if open_data:
+        from training.coding.default_model import build_default_model
+        from training.coding.recipe import Recipe
+
+        with options.checkpoint_folder(checkpoints, out) as folder:
+            recipe = Recipe(sizes, steps, tuning_steps, seed)
+            manifest = build_default_model(open_data, recipe, folder, out)
+        typer.echo(f"Wrote {out}. On held-out notes: {manifest.scores['all']}")
+        return
+
+    from training.site.card import model_card, verdict
+    from training.site.recipe import SiteRecipe, build_site_bundle
+    from training.site.split import split_mimic
+
+    start = options.open_bundle(init or "default")
+    intake = options.read_notes(notes, mimic, setting, LabelSpace(**start.table("labels")))
+    if mimic:
+        test, intake.notes = split_mimic(intake.notes)
+        report(f"Kept {len(test):,} test notes out, for: notecoder evaluate coding --mimic")
+    site_recipe = SiteRecipe(epochs, seed, None if init else sizes, word_vectors)
+    manifest = Manifest(task="coding", name="icd9cm-site")
+    with (
+        options.checkpoint_folder(checkpoints, out) as folder,
+        write_bundle(out, manifest) as writer,
+    ):
+        build_site_bundle(intake, start, site_recipe, folder, writer)
+        card = model_card(writer.seal().manifest)
+        (writer.folder / "MODEL_CARD.md").write_text(card, encoding="utf-8")
+    typer.echo(verdict(manifest))
+    typer.echo(f"Wrote {out}. Use it with: notecoder serve --coding-model {out}")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from itertools import permutations
 
@@ -11,7 +12,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
-from app.arrays import Floats, Ints
+from app.arrays import Array, Floats, Ints
 from app.codes.digits import stand_in
 from app.codes.icd9 import EXTERNAL_CAUSES, SYMPTOMS, CodeSet, category, dotted, kind_of
 from app.codes.labels import LabelSpace
@@ -34,6 +35,7 @@ _KINDS_OF_CODE = """001-139, 140-209, 210-239, 240-289, 290-319, 320-389, 390-45
 V10-V15, V16-V19, V42-V46, V58.6, V01-V91, E000-E999, 00-86, 87-99"""
 _TITLE_MARKS = ("unspecified", r"^other|\bother specified|not elsewhere", r"\bwith\b", "without")
 _COMPANY_WIDTH = 24
+_PRIOR_USES, _PRIOR_LEADS = 2, 0.3
 # A note that names more codes than this ("use additional code for any neoplasm") says little.
 _WIDEST_NOTE = 120
 
@@ -93,15 +95,14 @@ def compile_facts(
         *([bool(re.search(mark, t, re.I)) for t in labels.titles] for mark in _TITLE_MARKS),
         symptom,
         np.isin(codes, tables.edits.get("principal_manifestation", [])),
-        uses == 0,
-        (uses + 0.5) / (np.bincount(categories, uses)[categories] + 2),
+        *_usage_traits(uses, categories),
     ]
     pairs = _Pairs(labels, [labels.codes[label] for label in np.flatnonzero(ranked)])
     together = [*pairs.cited(tables.code_first), *pairs.cited(tables.use_additional)]
     return LabelFacts(
         ranked=ranked,
         log_uses=np.log1p(uses).astype(np.float32),
-        principal_share=((leads + 0.3) / (uses + 2)).astype(np.float32),
+        principal_share=_principal_share(uses, leads),
         age_fit=_age_fit(usage, [discharge.age for discharge in discharges], categories),
         company=_company(usage),
         category=categories.astype(np.int32),
@@ -118,6 +119,28 @@ def compile_facts(
             for cause in pairs.members(causes)
         ),
     )
+
+
+def recounted(facts: LabelFacts, uses: Floats, leads: Floats, keep: bool) -> LabelFacts:
+    """With these uses added to its own if `keep`, and otherwise in their place."""
+    if keep:
+        old_uses = np.expm1(facts.log_uses.astype(np.float64)).round()
+        old_leads = facts.principal_share * (old_uses + _PRIOR_USES) - _PRIOR_LEADS
+        uses, leads = uses + old_uses, leads + old_leads.round()
+    traits, of_usage = facts.traits.copy(), _usage_traits(uses, facts.category)
+    traits[:, -len(of_usage) :] = np.column_stack(of_usage)
+    log_uses = np.log1p(uses).astype(np.float32)
+    return replace(
+        facts, log_uses=log_uses, principal_share=_principal_share(uses, leads), traits=traits
+    )
+
+
+def _usage_traits(uses: Floats, categories: Ints) -> list[Array]:
+    return [uses == 0, (uses + 0.5) / (np.bincount(categories, uses)[categories] + 2)]
+
+
+def _principal_share(uses: Array, leads: Array) -> Floats:
+    return np.asarray((leads + _PRIOR_LEADS) / (uses + _PRIOR_USES), dtype=np.float32)
 
 
 def _role(code: str) -> int:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -33,7 +34,7 @@ class LabelledNote:
         return [labels.index[stand_in(labels, c)] for c in self.codes if labels.is_billable(c)]
 
 
-def read_labelled_notes(mtsamples: list[str]) -> list[LabelledNote]:
+def read_labelled_notes(mtsamples: Iterable[str] = ()) -> list[LabelledNote]:
     """The repository holds the transcriptions' codes under their hashes, and not their text."""
     texts = {_sha256(text): text for text in mtsamples}
     notes = []

@@ -19,7 +19,7 @@ from app.text.tokens import tokenize
 from training.coding.phrases import Phrase
 from training.coding.vocabulary import build_vocabulary
 
-_NEVER_MATCHED = """
+NEVER_MATCHED = """
     an the of and or to in on at by for from with due as into is was that any nec nos other
     others unspecified specified site sites mention elsewhere associated involving personal
     patient its own than such certain etc ie eg see also either
@@ -86,7 +86,7 @@ def _without_lookalikes(
     term_uses: Counter[int] = Counter()
     for word, count in in_notes.items():
         term_uses[vocabulary.terms.get(word, PADDING)] += count
-    slight = {*_NEVER_MATCHED, *_WEAK_WORDS, *_SIDES}
+    slight = {*NEVER_MATCHED, *_WEAK_WORDS, *_SIDES}
 
     def is_lookalike(wording: Wording) -> bool:
         word, *others = [w for w in wording.words if w not in slight] or [""]
@@ -162,7 +162,7 @@ def _term_weights(phrases: list[set[int]], codes: list[str], vocabulary: Vocabul
     counts = np.bincount([term for term, _ in used], minlength=len(vocabulary))
     weights = np.log(2 * len({name for _, name in used}) / (counts + 1)).astype(np.float32)
     weights[vocabulary.encode(_WEAK_WORDS)] = _WEAK_WEIGHT
-    weights[[PADDING, *vocabulary.encode(_NEVER_MATCHED)]] = 0
+    weights[[PADDING, *vocabulary.encode(NEVER_MATCHED)]] = 0
     weights[counts == 0] = 0
     return weights
 

@@ -25,6 +25,9 @@ _BATCH = 512
 _DECAY = 0.3
 _DROPOUT = 0.1
 _PASSES, _FEWEST_STEPS = 10, 300
+_RATE, _REFIT_RATE = 5e-3, 2e-3
+# Where a site has its own experience, other people's counts as no more than this many notes.
+_MOST_EARLIER_USES = 8
 
 
 @dataclass(frozen=True)
@@ -32,58 +35,100 @@ class Example:
     features: Features
     footprints: Footprints
     right: Bools  # For each candidate.
+    judged: Bools  # Whether the note's codes speak for or against it at all.
 
 
 def example_of(note: LabelledNote, knowledge: Knowledge, network: Network) -> Example:
     analysis = analyse(note.text, Encounter(note.setting), knowledge, network)
     right = np.isin(analysis.candidates.labels, note.right_labels(knowledge.labels))
-    return Example(analysis.features, analysis.footprints, right)
+    return Example(analysis.features, analysis.footprints, right, np.ones_like(right))
 
 
 def fit_ranker(
-    examples: Sequence[Example], record_only: Sequence[Example], facts: LabelFacts, seed: int
+    examples: Sequence[Example],
+    record_only: Sequence[Example],
+    facts: LabelFacts,
+    seed: int,
+    start: Ranker | None = None,
 ) -> Ranker:
-    """`record_only` notes trained the network, so only their matches can be learned from."""
+    """`record_only` notes trained the network, so only their matches can be learned from.
+
+    A refit goes on from `start`, and holds to its answers for candidates that are not judged.
+    """
+    earlier = start.record if start else None
     # A note must not see its own answers in the track record.
     records = [
-        _track_record([*record_only, *(e for n, e in enumerate(examples) if n % _FOLDS != fold)])
+        track_record(
+            [*record_only, *(e for n, e in enumerate(examples) if n % _FOLDS != fold)], earlier
+        )
         for fold in range(_FOLDS)
     ]
-    inputs = [ranker_inputs(e.features, records[n % _FOLDS]) for n, e in enumerate(examples)]
-    right = np.concatenate([example.right for example in examples])
-    alone = fit_perceptron(np.vstack(inputs), right, seed)
+    inputs = np.vstack(
+        [ranker_inputs(e.features, records[n % _FOLDS]) for n, e in enumerate(examples)]
+    )
+    targets = np.concatenate([_targets(example, start, facts) for example in examples])
+    alone = fit_perceptron(inputs, targets, seed, start.alone if start else None)
+    by_note = np.split(inputs, np.cumsum([len(example.right) for example in examples])[:-1])
     rivalry = [
         rivalry_features(example.footprints, alone(rows), facts)
-        for example, rows in zip(examples, inputs, strict=True)
+        for example, rows in zip(examples, by_note, strict=True)
     ]
-    among_rivals = fit_perceptron(np.hstack([np.vstack(inputs), np.vstack(rivalry)]), right, seed)
-    return Ranker(_track_record([*record_only, *examples]), alone, among_rivals)
+    inputs = np.hstack([inputs, np.vstack(rivalry)])
+    among_rivals = fit_perceptron(inputs, targets, seed, start.among_rivals if start else None)
+    return Ranker(track_record([*record_only, *examples], earlier), alone, among_rivals)
 
 
-def _track_record(examples: Sequence[Example]) -> TrackRecord:
-    keys = TrackRecord.flatten(np.vstack([example.features.record_keys for example in examples]))
-    right = np.broadcast_to(np.concatenate([e.right for e in examples])[:, None], keys.shape)
-    distinct, rows = np.unique(keys[keys != NO_RECORD], return_inverse=True)
-    hits, seen = np.bincount(rows, right[keys != NO_RECORD]), np.bincount(rows)
-    return TrackRecord(distinct, hits.astype(np.float32), seen.astype(np.float32))
+def _targets(example: Example, start: Ranker | None, facts: LabelFacts) -> Floats:
+    if start is None or example.judged.all():
+        return example.right.astype(np.float32)
+    held = start.chances(example.features, example.footprints, facts)
+    return np.where(example.judged, example.right, held)
 
 
-def fit_perceptron(features: Floats, right: Bools, seed: int) -> Perceptron:
+def track_record(examples: Sequence[Example], earlier: TrackRecord | None = None) -> TrackRecord:
+    keys = TrackRecord.flatten(np.vstack([e.features.record_keys[e.judged] for e in examples]))
+    right = np.concatenate([e.right[e.judged] for e in examples])[:, None]
+    keys, hits = keys[keys != NO_RECORD], np.broadcast_to(right, keys.shape)[keys != NO_RECORD]
+    seen = np.ones(len(keys))
+    if earlier:
+        outweighed = np.isin(earlier.keys, keys) & (earlier.seen > _MOST_EARLIER_USES)
+        scale = np.where(outweighed, _MOST_EARLIER_USES / earlier.seen, 1)
+        keys = np.concatenate([keys, earlier.keys])
+        hits = np.concatenate([hits, earlier.hits * scale])
+        seen = np.concatenate([seen, earlier.seen * scale])
+    distinct, rows = np.unique(keys, return_inverse=True)
+    return TrackRecord(distinct, *(np.bincount(rows, n).astype(np.float32) for n in (hits, seen)))
+
+
+def fit_perceptron(
+    features: Floats, chances: Floats, seed: int, start: Perceptron | None = None
+) -> Perceptron:
     """Several small networks, trained side by side, whose logits are averaged."""
     torch.manual_seed(seed)
     mean, spread = features.mean(axis=0), np.maximum(features.std(axis=0), 0.3)
-    inputs = torch.tensor((features - mean) / spread, dtype=torch.float32)
-    targets = torch.tensor(right, dtype=torch.float32)[:, None].expand(-1, _MEMBERS)
+    inputs = (
+        torch.tensor(features, dtype=torch.float32)
+        .sub_(torch.tensor(mean))
+        .div_(torch.tensor(spread))
+    )
+    targets = torch.tensor(chances, dtype=torch.float32)[:, None].expand(-1, _MEMBERS)
     hidden = nn.Linear(features.shape[1], _MEMBERS * _UNITS)
     output = nn.Parameter(torch.randn(_MEMBERS, _UNITS) * 0.05)
     bias = nn.Parameter(torch.full((_MEMBERS,), -3.0))
+    if start:
+        hidden.weight.data[:] = torch.tensor(start.hidden.T * spread)
+        hidden.bias.data[:] = torch.tensor(start.hidden_bias + mean @ start.hidden)
+        output.data[:] = torch.tensor(start.output * _MEMBERS).view_as(output)
+        bias.data[:] = float(start.output_bias)
     groups = [
         {"params": [hidden.weight, output], "weight_decay": _DECAY},
         {"params": [hidden.bias, bias], "weight_decay": 0.0},
     ]
     optimizer = torch.optim.AdamW(groups, fused=True)
     steps = max(_PASSES * len(inputs) // _BATCH, _FEWEST_STEPS)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 5e-3, total_steps=steps)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimizer, _REFIT_RATE if start else _RATE, total_steps=steps
+    )
     for _ in range(steps):
         rows = torch.randint(len(inputs), (_BATCH,))
         units = torch.relu(hidden(functional.dropout(inputs[rows], _DROPOUT))).view(

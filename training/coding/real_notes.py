@@ -1,10 +1,13 @@
 """Labelled notes as batches for the network: each note against the codes that it might mean."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from app.arrays import Ints
 from app.coding.knowledge import Knowledge
+from app.coding.matching import Matches
 from app.coding.vocabulary import PADDING
 from training.coding.labelled_notes import LabelledNote
 from training.zagcnn.trainer import Batch
@@ -13,25 +16,45 @@ _LABELS_A_NOTE = 128
 _LONGEST = 800
 
 
+class Lesson(NamedTuple):
+    terms: Ints
+    scored: Ints
+    right: list[int]
+
+
+def labels_to_score(right: Iterable[int], matches: Matches) -> Ints:
+    """The right labels, then the best-matched wrong ones."""
+    scored = list(dict.fromkeys([*right, *matches.label.tolist()]))
+    return np.array(scored[: _LABELS_A_NOTE * 3 // 4], dtype=np.int32)
+
+
+def padded(texts: Sequence[Ints]) -> Ints:
+    notes = np.full((len(texts), max(1, *map(len, texts))), PADDING)
+    for row, terms in zip(notes, texts, strict=True):
+        row[: len(terms)] = terms
+    return notes
+
+
+def batch_of(lessons: Sequence[Lesson], bystanders: Ints, random: np.random.Generator) -> Batch:
+    labels = random.choice(bystanders, (len(lessons), _LABELS_A_NOTE))
+    targets = np.zeros(labels.shape, dtype=np.float32)
+    for row, (_, scored, right) in enumerate(lessons):
+        labels[row, : len(scored)] = scored
+        targets[row] = np.isin(labels[row], right)
+    return Batch(padded([lesson.terms for lesson in lessons]), labels, targets)
+
+
 class RealNotes:
     def __init__(self, notes: Sequence[LabelledNote], knowledge: Knowledge) -> None:
-        self._rows = []
-        self._fallback = np.flatnonzero(knowledge.facts.ranked)
+        self._lessons = []
+        self._bystanders = np.flatnonzero(knowledge.facts.ranked)
         for note in notes:
             reading = knowledge.reader.read(note.text)
             terms = reading.terms[reading.affirmed_positions()][:_LONGEST]
             right = note.right_labels(knowledge.labels)
-            scored = list(dict.fromkeys([*right, *reading.matches.label.tolist()]))
             if len(terms):
-                self._rows.append((terms, scored[: _LABELS_A_NOTE * 3 // 4], right))
+                self._lessons.append(Lesson(terms, labels_to_score(right, reading.matches), right))
 
     def batch(self, random: np.random.Generator, size: int) -> Batch:
-        rows = [self._rows[row] for row in random.integers(len(self._rows), size=size)]
-        notes = np.full((size, max(len(terms) for terms, _, _ in rows)), PADDING)
-        labels = random.choice(self._fallback, (size, _LABELS_A_NOTE))
-        targets = np.zeros(labels.shape, dtype=np.float32)
-        for row, (terms, scored, right) in enumerate(rows):
-            notes[row, : len(terms)] = terms
-            labels[row, : len(scored)] = scored
-            targets[row] = np.isin(labels[row], right)
-        return Batch(notes, labels, targets)
+        rows = random.integers(len(self._lessons), size=size)
+        return batch_of([self._lessons[row] for row in rows], self._bystanders, random)

@@ -1,6 +1,5 @@
 """From compiled knowledge and labelled notes to a measured bundle."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -25,9 +24,11 @@ from training.coding.ranker import example_of, fit_ranker
 from training.coding.real_notes import RealNotes
 from training.coding.synthetic import SyntheticNotes, filler_terms
 from training.evaluation.coding import Outcome, measure, outcome_of
+from training.zagcnn.checkpoint import Checkpoint, fingerprint_of
 from training.zagcnn.export import export_network
+from training.zagcnn.graph import LabelGraph
 from training.zagcnn.model import Sizes, Zagcnn
-from training.zagcnn.trainer import LabelGraph, Schedule, train
+from training.zagcnn.trainer import Schedule, train
 
 
 @dataclass(frozen=True)
@@ -73,8 +74,14 @@ def train_network(
     model.start_as_word_matcher()
     size = recipe.synthetic_notes_a_step
     schedule = Schedule("Learning phrases", recipe.steps, recipe.learning_rate, recipe.seed)
-    origin = _fingerprint(vocabulary.terms, material.wordings, recipe.sizes, size, schedule)
-    train(model, graph, lambda random: [synthetic.batch(random, size)], schedule, first, origin)
+    origin = fingerprint_of(vocabulary.terms, material.wordings, recipe.sizes, size, schedule)
+    train(
+        model,
+        graph,
+        lambda random: [synthetic.batch(random, size)],
+        schedule,
+        Checkpoint(first, origin),
+    )
     schedule = Schedule("Learning notes", recipe.tuning_steps, recipe.tuning_rate, recipe.seed + 1)
     train(
         model,
@@ -84,8 +91,10 @@ def train_network(
             real.batch(random, recipe.real_notes_a_step),
         ],
         schedule,
-        second,
-        _fingerprint(origin, material.part("network"), recipe.real_notes_a_step, schedule),
+        Checkpoint(
+            second,
+            fingerprint_of(origin, material.part("network"), recipe.real_notes_a_step, schedule),
+        ),
     )
     return model, graph
 
@@ -121,7 +130,3 @@ def _held_out_scores(coder: Coder, material: Material) -> dict[str, dict[str, fl
         for kind in ("all", note.kind):
             by_kind.setdefault(kind, []).append(outcome_of(sheet, [{code} for code in note.codes]))
     return {kind: measure(outcomes) for kind, outcomes in by_kind.items()}
-
-
-def _fingerprint(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()

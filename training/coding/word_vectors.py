@@ -1,13 +1,16 @@
-"""Starting word vectors: a small sentence encoder's reading of each word, reduced by PCA."""
+"""Starting word vectors: from a sentence encoder, a file, the default bundle or chance."""
+
+from pathlib import Path
 
 import numpy as np
 import torch
 from rich.progress import track
 from sklearn.decomposition import PCA
-from transformers import AutoModel, AutoTokenizer
 
 from app.arrays import Floats
 from app.coding.vocabulary import PADDING, UNKNOWN, Vocabulary
+from app.runtime.bundle import DEFAULT_MODELS, Bundle
+from training.sources.word2vec import read_word_vectors
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _BATCH = 512
@@ -17,14 +20,18 @@ _LENGTH = 4.0
 
 def english_words() -> list[str]:
     """The encoder's whole words, which serve as a list of everyday English."""
+    from transformers import AutoTokenizer  # Slow to import.
+
     pieces = AutoTokenizer.from_pretrained(ENCODER).get_vocab()
     return sorted(piece for piece in pieces if piece.isascii() and piece.isalpha())
 
 
 @torch.no_grad()
 def pretrained_vectors(vocabulary: Vocabulary, width: int) -> Floats:
-    """(terms, width). Each term is read as its commonest word."""
-    word_of = {term: word for word, term in reversed(vocabulary.terms.items())}
+    """(terms, width). Each term is read as its commonest word, and PCA narrows the result."""
+    from transformers import AutoModel, AutoTokenizer
+
+    word_of = vocabulary.first_words()
     terms = sorted(word_of, key=lambda term: len(word_of[term]))
     tokenizer, encoder = AutoTokenizer.from_pretrained(ENCODER), AutoModel.from_pretrained(ENCODER)
     encoded = []
@@ -33,8 +40,40 @@ def pretrained_vectors(vocabulary: Vocabulary, width: int) -> Floats:
         batch = tokenizer(words, padding=True, return_tensors="pt")
         mask = batch["attention_mask"][..., None]
         encoded.append(((encoder(**batch).last_hidden_state * mask).sum(1) / mask.sum(1)).numpy())
-    reduced = PCA(width, random_state=0).fit_transform(np.concatenate(encoded))
     vectors = np.zeros((len(vocabulary), width), dtype=np.float32)
-    vectors[terms] = _LENGTH * reduced / np.linalg.norm(reduced, axis=1, keepdims=True)
-    vectors[[PADDING, UNKNOWN]] = 0
+    vectors[terms] = _scaled(PCA(width, random_state=0).fit_transform(np.concatenate(encoded)))
     return vectors
+
+
+def starting_vectors(source: str, vocabulary: Vocabulary, width: int) -> Floats:
+    """`source` is "default", "random" or a file. A term that it lacks gets a random vector.
+
+    `vocabulary` is the default bundle's, with any new words after.
+    """
+    vectors = np.random.default_rng(0).normal(size=(len(vocabulary), width))
+    if source != "random":
+        terms, given = _given_vectors(source, vocabulary)
+        if min(given.shape) > width:
+            given = PCA(width, random_state=0).fit_transform(given)
+        vectors[terms] = 0
+        vectors[terms, : given.shape[1]] = given[:, :width]
+    vectors[[PADDING, UNKNOWN]] = 0
+    return _scaled(vectors)
+
+
+def _given_vectors(source: str, vocabulary: Vocabulary) -> tuple[list[int], Floats]:
+    if source == "default":
+        learned = Bundle.open(DEFAULT_MODELS / "coding", "coding").arrays("network")["word_vectors"]
+        return list(range(len(learned))), learned.astype(np.float32)
+    by_word = read_word_vectors(Path(source), vocabulary.terms)
+    by_term = {
+        t: by_word[word] for word, t in reversed(vocabulary.terms.items()) if word in by_word
+    }
+    given = np.array(list(by_term.values()))
+    # What all words share would draw every label's attention alike.
+    return list(by_term), given - given.mean(axis=0)
+
+
+def _scaled(vectors: Floats) -> Floats:
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return np.asarray(_LENGTH * vectors / lengths.clip(min=1e-9), dtype=np.float32)

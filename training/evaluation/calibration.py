@@ -10,4 +10,4 @@ _BINS = 10
 def calibration_error(scores: Floats, truth: Floats) -> float:
     """Expected calibration error over ten bins of equal width."""
     excess = np.bincount((scores * _BINS).astype(int).clip(max=_BINS - 1), weights=scores - truth)
-    return round(float(np.abs(excess).sum() / len(scores)), 3)
+    return round(float(np.abs(excess).sum() / max(len(scores), 1)), 3)

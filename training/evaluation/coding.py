@@ -40,7 +40,8 @@ def measure(outcomes: Sequence[Outcome]) -> dict[str, float]:
         recommended = [pair for pair in outcome.ranked if pair[1] >= RECOMMENDED_FROM]
         offered += len(recommended)
         agreed += min(outcome.found(recommended), sum(outcome.is_right(c) for c, _ in recommended))
-    scores, right = np.array([(s, o.is_right(c)) for o in outcomes for c, s in o.ranked[:_TOP]]).T
+    listed = [(s, o.is_right(c)) for o in outcomes for c, s in o.ranked[:_TOP]]
+    scores, right = np.reshape(listed, (-1, 2)).T
     figures: dict[str, SupportsFloat] = {
         "recall_at_10": np.mean([o.found(o.ranked[:_TOP]) / len(o.right) for o in coded]),
         "micro_f1": 2 * agreed / (offered + wanted),

@@ -3,6 +3,7 @@
 import gzip
 import json
 import tarfile
+from collections import defaultdict
 from pathlib import Path
 
 
@@ -12,9 +13,22 @@ def read_mtsamples(path: Path) -> list[str]:
 
 
 def read_codiesp_texts(path: Path) -> list[str]:
+    return list(_members(path, ".txt").values())
+
+
+def read_codiesp_cases(path: Path) -> list[tuple[str, list[str]]]:
+    """The coded cases: each one's text, and its ICD-10-CM diagnoses, undotted."""
+    texts, codes = _members(path, ".txt"), defaultdict(list)
+    for line in _members(path, ".tsv")["train/trainD.tsv"].splitlines():
+        case, code = line.split()
+        codes[case].append(code.upper().replace(".", ""))
+    return [(texts[f"train/text_files_en/{case}.txt"], found) for case, found in codes.items()]
+
+
+def _members(path: Path, suffix: str) -> dict[str, str]:
     with tarfile.open(path) as archive:
-        return [
-            file.read().decode("utf-8")
+        return {
+            member.name: file.read().decode("utf-8")
             for member in archive
-            if member.name.endswith(".txt") and (file := archive.extractfile(member))
-        ]
+            if member.name.endswith(suffix) and (file := archive.extractfile(member))
+        }

@@ -1,18 +1,18 @@
-"""Writes a trained ZAGCNN into a bundle."""
+"""Writes a trained ZAGCNN into a bundle, and reads it back."""
 
 from dataclasses import asdict
 
 import numpy as np
 import torch
 
-from app.arrays import Array, Bools
-from app.runtime.bundle import BundleWriter
+from app.arrays import Array, Bools, Floats
+from app.runtime.bundle import Bundle, BundleWriter
 from training.export import export_graph
-from training.zagcnn.model import Zagcnn
-from training.zagcnn.trainer import LabelGraph
+from training.zagcnn.graph import LabelGraph
+from training.zagcnn.model import Sizes, Zagcnn
 
 _NEAREST = 6
-_WORDS_AT_ONCE = 1024
+_WORDS_AT_ONCE = 256
 
 
 @torch.no_grad()
@@ -20,7 +20,7 @@ def export_network(
     model: Zagcnn, graph: LabelGraph, proposable: Bools, writer: BundleWriter
 ) -> None:
     """Rounds the model's word vectors to the float16 that is stored, so that the two agree."""
-    model.eval()
+    model.cpu().eval()
     model.word_vectors.copy_(model.word_vectors.half())
     sizes = model.sizes
     label_vectors = model.label_vectors(torch.as_tensor(graph.titles), torch.as_tensor(graph.edges))
@@ -58,17 +58,27 @@ def export_network(
     )
 
 
+def load_network(bundle: Bundle, word_vectors: Floats) -> Zagcnn:
+    """The bundle's network, to train further, over `word_vectors`."""
+    vectors = torch.tensor(word_vectors, dtype=torch.float32)
+    model = Zagcnn(vectors, Sizes(**bundle.manifest.settings["sizes"]))
+    weights = {name: torch.tensor(array) for name, array in bundle.arrays("weights").items()}
+    model.load_state_dict(weights | {"word_vectors": vectors})
+    return model
+
+
 def _nearest_labels(
     model: Zagcnn, label_vectors: torch.Tensor, proposable: Bools
 ) -> tuple[Array, Array]:
     """Each word's best labels, were it the whole note. Attention then has one place to go, so all
     labels share one document vector and a single product scores them."""
     labels = torch.as_tensor(np.flatnonzero(proposable))
-    logits, nearest = [], []
-    for words in model.word_vectors.split(_WORDS_AT_ONCE):
-        features = model.note_scorer.document_features(words[:, None], torch.ones(len(words), 1))
-        scores = model.note_scorer.embed(features[:, 0]) @ label_vectors[labels].T
-        best = scores.topk(min(_NEAREST, len(labels)))
-        logits.append(best.values)
-        nearest.append(labels[best.indices])
-    return torch.cat(logits).half().numpy(), torch.cat(nearest).int().numpy()
+    shape, offered = (len(model.word_vectors), min(_NEAREST, len(labels))), label_vectors[labels].T
+    # Filled in place: small results kept between large products would fragment the heap.
+    logits, nearest = torch.empty(shape, dtype=torch.half), torch.empty(shape, dtype=torch.int32)
+    for rows in torch.arange(shape[0]).split(_WORDS_AT_ONCE):
+        words = model.word_vectors[rows, None]
+        features = model.note_scorer.document_features(words, torch.ones(len(words), 1))
+        best = (model.note_scorer.embed(features[:, 0]) @ offered).topk(shape[1])
+        logits[rows], nearest[rows] = best.values.half(), labels[best.indices].int()
+    return logits.numpy(), nearest.numpy()

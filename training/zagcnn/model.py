@@ -10,6 +10,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from app.arrays import Ints
+from training.zagcnn.graph import LabelGraph
+
 
 @dataclass(frozen=True)
 class Sizes:
@@ -64,16 +67,11 @@ class LabelEncoder(nn.Module):
         return torch.cat([title_vectors, v2], dim=-1)
 
 
-class NoteScorer(nn.Module):
-    """Word vectors (B, n, d), their mask (B, n) and label vectors, (L, d + q) or one set a note,
-    -> logits (B, L) and attention (B, L, n)."""
-
+class NgramEncoder(nn.Module):
     def __init__(self, sizes: Sizes) -> None:
         super().__init__()
         self.sizes = sizes
         self.convolution = nn.Linear(sizes.filter_width * sizes.word_width, sizes.filters)
-        self.attention_keys = nn.Linear(sizes.filters, sizes.word_width)  # W_b and b_b
-        self.output = nn.Linear(sizes.filters, sizes.word_width + sizes.graph_width)  # W_o and b_o
 
     def document_features(self, words: Tensor, mask: Tensor) -> Tensor:
         """D (B, n, u). The ends are padded, so that each word has a row centred on it."""
@@ -83,11 +81,24 @@ class NoteScorer(nn.Module):
         ngrams = torch.cat([padded[:, shift : shift + length] for shift in range(width)], dim=-1)
         return torch.tanh(self.convolution(ngrams))
 
+
+def attend(queries: Tensor, keys: Tensor, mask: Tensor) -> Tensor:
+    """A query for each label and keys (B, n, width) -> (B, L, n), with none on the padding."""
+    return torch.softmax(queries @ keys.transpose(1, 2) + (mask[:, None] - 1) * 1e4, dim=-1)
+
+
+class NoteScorer(NgramEncoder):
+    """Word vectors (B, n, d), their mask (B, n) and label vectors, (L, d + q) or one set a note,
+    -> logits (B, L) and attention (B, L, n)."""
+
+    def __init__(self, sizes: Sizes) -> None:
+        super().__init__(sizes)
+        self.attention_keys = nn.Linear(sizes.filters, sizes.word_width)  # W_b and b_b
+        self.output = nn.Linear(sizes.filters, sizes.word_width + sizes.graph_width)  # W_o and b_o
+
     def attention(self, features: Tensor, mask: Tensor, title_vectors: Tensor) -> Tensor:
         """Equation 2: a_i = softmax(D2 v_i), where D2 = tanh(D W_b + b_b)."""
-        keys = torch.tanh(self.attention_keys(features))  # (B, n, d)
-        affinity = title_vectors @ keys.transpose(1, 2)  # (B, L, n)
-        return torch.softmax(affinity + (mask[:, None] - 1) * 1e4, dim=-1)
+        return attend(title_vectors, torch.tanh(self.attention_keys(features)), mask)
 
     def embed(self, documents: Tensor) -> Tensor:
         """e_i = ReLU(W_o c_i + b_o)."""
@@ -100,14 +111,35 @@ class NoteScorer(nn.Module):
         return (self.embed(documents) * label_vectors).sum(dim=-1), attention
 
 
-class Zagcnn(nn.Module):
+class NoteModel(nn.Module):
+    """What the training loop needs. Row 0 of `word_vectors` is padding."""
+
     def __init__(self, word_vectors: Tensor, sizes: Sizes) -> None:
-        """Row 0 of `word_vectors` is padding."""
         super().__init__()
         self.sizes = sizes
         self.word_vectors = nn.Parameter(word_vectors.clone())
         self.dropout = nn.Dropout(sizes.dropout)
-        self.label_encoder = LabelEncoder(sizes)
+
+    def tensor(self, array: Ints) -> Tensor:
+        return torch.as_tensor(array, device=self.word_vectors.device)
+
+    def words(self, notes: Tensor) -> tuple[Tensor, Tensor]:
+        """Word indices (B, n) -> their vectors (B, n, d) and mask (B, n)."""
+        words = self.dropout(functional.embedding(notes, self.word_vectors))
+        return words, (notes != 0).to(words.dtype)
+
+    def logits(self, notes: Ints, labels: Ints, graph: LabelGraph) -> Tensor:
+        """Word indices (B, n) and labels, (L,) or (B, L), -> (B, L)."""
+        raise NotImplementedError
+
+
+class Zagcnn(NoteModel):
+    """With q = 0 it has no graph layers, and is the paper's ZACNN."""
+
+    def __init__(self, word_vectors: Tensor, sizes: Sizes) -> None:
+        super().__init__(word_vectors, sizes)
+        if sizes.graph_width:
+            self.label_encoder = LabelEncoder(sizes)
         self.note_scorer = NoteScorer(sizes)
 
     def title_vectors(self, titles: Tensor) -> Tensor:
@@ -115,14 +147,18 @@ class Zagcnn(nn.Module):
         return functional.embedding_bag(titles, self.word_vectors, mode="mean", padding_idx=0)
 
     def label_vectors(self, titles: Tensor, edges: Tensor) -> Tensor:
-        vectors: Tensor = self.label_encoder(self.title_vectors(titles), edges)
-        return vectors
+        vectors = self.title_vectors(titles)
+        return self.label_encoder.forward(vectors, edges) if self.sizes.graph_width else vectors
 
     def forward(self, notes: Tensor, label_vectors: Tensor) -> Tensor:
         """Word indices (B, n) -> logits (B, L). The prediction is their sigmoid."""
-        words = self.dropout(functional.embedding(notes, self.word_vectors))
-        logits: Tensor = self.note_scorer(words, (notes != 0).to(words.dtype), label_vectors)[0]
+        logits: Tensor = self.note_scorer(*self.words(notes), label_vectors)[0]
         return logits
+
+    def logits(self, notes: Ints, labels: Ints, graph: LabelGraph) -> Tensor:
+        part, places = graph.around(labels)
+        vectors = self.label_vectors(self.tensor(part.titles), self.tensor(part.edges))
+        return self.forward(self.tensor(notes), functional.embedding(self.tensor(places), vectors))
 
     @torch.no_grad()
     def start_as_word_matcher(self) -> None:

@@ -1,8 +1,7 @@
-"""The training loop: sampled labels, binary cross-entropy, and checkpoints to resume from."""
+"""The training loop: sampled labels, binary cross-entropy, early stopping and checkpoints."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -11,16 +10,17 @@ from torch import Tensor
 from torch.nn import functional
 
 from app.arrays import Floats, Ints
-from app.errors import UserError
-from training.zagcnn.model import Zagcnn
+from training.zagcnn.checkpoint import Checkpoint, Progress
+from training.zagcnn.graph import LabelGraph
+from training.zagcnn.model import NoteModel
 
-CHECKPOINT_VERSION = 1
+_WARM_UP_STEPS = 50
 
 
 @dataclass(frozen=True)
 class Batch:
     notes: Ints  # (B, n) word indices
-    labels: Ints  # (B, L): the labels to score for each note
+    labels: Ints  # The labels to score: (B, L), or (L,) for all the notes.
     targets: Floats  # (B, L)
 
 
@@ -34,102 +34,74 @@ class Schedule:
 
     def rate(self, step: int) -> float:
         """A short warm-up, then a straight line down to zero."""
-        return self.learning_rate * min((step + 1) / 50, 1 - step / self.steps)
+        warm_up = min(_WARM_UP_STEPS, self.steps / 3)
+        return self.learning_rate * min((step + 1) / warm_up, 1 - step / self.steps)
 
 
 @dataclass(frozen=True)
-class LabelGraph:
-    titles: Ints  # (labels, words), padded with 0
-    edges: Ints  # (edges, 2): child, parent
+class EarlyStop:
+    """`error` is measured at the start and at each checkpoint, and the best weights are kept."""
 
-    def around(self, labels: Ints) -> tuple["LabelGraph", Ints]:
-        """The part within two edges of `labels`, which is all that two graph layers see, and
-        where `labels` are in it."""
-        kept = np.zeros(len(self.titles), dtype=bool)
-        kept[labels] = True
-        for _ in range(2):
-            edges = self.edges[kept[self.edges[:, 0]] | kept[self.edges[:, 1]]]
-            kept[edges] = True
-        place = kept.cumsum() - 1
-        return LabelGraph(self.titles[kept], place[edges]), place[labels]
+    error: Callable[[], float]
+    patience: int
 
 
 def train(
-    model: Zagcnn,
+    model: NoteModel,
     graph: LabelGraph,
     make_batches: Callable[[np.random.Generator], list[Batch]],
     schedule: Schedule,
-    checkpoint: Path,
-    fingerprint: str,
-) -> None:
-    """Each step has its own seed, so a resumed run ends where an unbroken one would.
-
-    `fingerprint` stands for the data and settings, which must not change across a resume.
-    """
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    model.to(device).train()
+    checkpoint: Checkpoint,
+    early_stop: EarlyStop | None = None,
+) -> Progress:
+    """Each step has its own seed, so a resumed run ends where an unbroken one would."""
+    model.to("cuda" if torch.cuda.is_available() else "cpu")
     optimizer = torch.optim.Adam(model.parameters(), fused=True)
-    done = _resume(checkpoint, fingerprint, model, optimizer) if checkpoint.exists() else 0
-    steps = range(done, schedule.steps)
-    for step in track(steps, schedule.name, total=schedule.steps, completed=done):
+    progress = checkpoint.resume(model, optimizer)
+    if early_stop and not progress.errors:
+        _validate(model, early_stop, progress)
+    steps = range(progress.step, schedule.steps)
+    for step in track(steps, schedule.name, total=schedule.steps, completed=progress.step):
+        if early_stop and progress.checks_since_best >= early_stop.patience:
+            break
         random = np.random.default_rng([schedule.seed, step])
         torch.manual_seed(int(random.integers(2**31)))
         for group in optimizer.param_groups:
             group["lr"] = schedule.rate(step)
+        model.train()
         optimizer.zero_grad()
         for batch in make_batches(random):
             batch_loss(model, graph, batch).backward()
         optimizer.step()
-        if (step + 1) % schedule.checkpoint_every == 0 or step + 1 == schedule.steps:
-            _save(checkpoint, fingerprint, step + 1, model, optimizer)
-    model.cpu().eval()
+        progress.step = step + 1
+        if progress.step % schedule.checkpoint_every == 0 or progress.step == schedule.steps:
+            if early_stop:
+                _validate(model, early_stop, progress)
+            checkpoint.save(model, optimizer, progress)
+    if progress.best_weights:
+        model.load_state_dict(progress.best_weights)
+    model.eval()
+    return progress
 
 
-def batch_loss(model: Zagcnn, graph: LabelGraph, batch: Batch) -> Tensor:
+@torch.no_grad()
+def _validate(model: NoteModel, early_stop: EarlyStop, progress: Progress) -> None:
+    model.eval()
+    progress.errors.append(early_stop.error())
+    if not progress.checks_since_best:
+        progress.best_weights = {name: w.clone() for name, w in model.state_dict().items()}
+
+
+def batch_loss(model: NoteModel, graph: LabelGraph, batch: Batch) -> Tensor:
     device = model.word_vectors.device
-    part, places = graph.around(batch.labels)
-    titles, edges, labels, notes, targets = (
-        torch.as_tensor(array, device=device)
-        for array in (part.titles, part.edges, places, batch.notes, batch.targets)
-    )
     with torch.autocast(device.type, torch.bfloat16, enabled=_has_fast_bfloat16(device)):
-        logits = model(notes, functional.embedding(labels, model.label_vectors(titles, edges)))
+        logits = model.logits(batch.notes, batch.labels, graph)
+    targets = torch.as_tensor(batch.targets, device=device)
     loss = functional.binary_cross_entropy_with_logits(logits.float(), targets, reduction="sum")
-    return loss / len(notes)
+    return loss / len(targets)
 
 
 def _has_fast_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu._is_avx512_bf16_supported())
-
-
-def _save(
-    path: Path, fingerprint: str, step: int, model: Zagcnn, optimizer: torch.optim.Optimizer
-) -> None:
-    state = {
-        "format_version": CHECKPOINT_VERSION,
-        "fingerprint": fingerprint,
-        "step": step,
-        "model": model.state_dict(),
-        "optimizer": optimizer.state_dict(),
-    }
-    path.parent.mkdir(parents=True, exist_ok=True)
-    torch.save(state, path.with_suffix(".partial"))
-    path.with_suffix(".partial").replace(path)
-
-
-def _resume(path: Path, fingerprint: str, model: Zagcnn, optimizer: torch.optim.Optimizer) -> int:
-    try:
-        state = torch.load(path, map_location="cpu", weights_only=True)
-    except Exception:  # torch raises a different error for each kind of damage.
-        raise UserError(f"The checkpoint {path} is damaged. Delete it to start again.") from None
-    if state["format_version"] > CHECKPOINT_VERSION:
-        raise UserError(f"The checkpoint {path} needs a newer notecoder.")
-    if state["fingerprint"] != fingerprint:
-        raise UserError(
-            f"The checkpoint {path} is from other data or settings. Delete it to start again."
-        )
-    model.load_state_dict(state["model"])
-    optimizer.load_state_dict(state["optimizer"])
-    return int(state["step"])

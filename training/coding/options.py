@@ -1,0 +1,92 @@
+"""What `train coding` and `evaluate coding` both take."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from app.codes.labels import LabelSpace
+from app.coding.encounter import Setting
+from app.errors import UserError
+from app.runtime.bundle import DEFAULT_MODELS, Bundle
+from training.reports import report
+
+if TYPE_CHECKING:
+    from training.site.notes import Intake
+    from training.zagcnn.model import Sizes
+
+Notes = Annotated[
+    Path | None,
+    typer.Option(help="Coded notes: text, diagnoses and optionally procedures, id and patient_id."),
+]
+Mimic = Annotated[
+    Path | None,
+    typer.Option(help="A folder with MIMIC-III's NOTEEVENTS, DIAGNOSES_ICD and PROCEDURES_ICD."),
+]
+UsualSetting = Annotated[Setting, typer.Option(help="For rows with nothing in a setting column.")]
+Size = Annotated[
+    Literal["default", "paper"] | None,
+    typer.Option(help="The layer sizes of a new network. Default: paper with --mimic."),
+]
+Epochs = Annotated[int, typer.Option(min=1, help="The most passes over the notes.")]
+WordVectors = Annotated[
+    str,
+    typer.Option(help="For a new network: a word2vec text file, random, or the default model's."),
+]
+Seed = Annotated[int, typer.Option(min=0)]
+Checkpoints = Annotated[
+    Path | None,
+    typer.Option(help="A folder to keep them in. Default: beside the output, removed at the end."),
+]
+
+
+def open_bundle(name: str) -> Bundle:
+    return Bundle.open(DEFAULT_MODELS / "coding" if name == "default" else Path(name), "coding")
+
+
+def sizes_of(size: str | None, mimic: Path | None) -> "Sizes":
+    from training.zagcnn.model import SIZES
+
+    return SIZES[size or ("paper" if mimic else "default")]
+
+
+@contextmanager
+def checkpoint_folder(named: Path | None, output: Path) -> Iterator[Path]:
+    """Our own is removed once the work is done, and only then."""
+    folder = named or Path(f"{output.resolve()}.checkpoints")
+    yield folder
+    if named is None and folder.exists():
+        shutil.rmtree(folder)
+
+
+def refuse_flags(context: typer.Context, names: str, reason: str) -> None:
+    """A flag that would do nothing is more likely a mistake than a wish."""
+    for name in names.split():
+        source = context.get_parameter_source(name)
+        if source is not None and source.name != "DEFAULT":
+            raise UserError(f"--{name.replace('_', '-')} does not apply {reason}.")
+
+
+def check_word_vectors(source: str) -> None:
+    if source not in ("default", "random") and not Path(source).is_file():
+        raise UserError(f"--word-vectors is default, random or a file, and there is no {source}.")
+
+
+def read_notes(
+    notes: Path | None, mimic: Path | None, setting: Setting, labels: LabelSpace
+) -> "Intake":
+    from training.site.notes import read_coded_table, read_mimic
+
+    if notes and not mimic:
+        intake = read_coded_table(notes, labels, setting)
+    elif mimic and not notes:
+        intake = read_mimic(mimic, labels)
+    else:
+        raise UserError("Give one of --notes and --mimic.")
+    for line in intake.report():
+        report(line)
+    intake.check()
+    return intake

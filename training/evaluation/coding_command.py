@@ -1,0 +1,91 @@
+"""`notecoder evaluate coding`. Heavy modules load inside the command."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.coding.knowledge import Knowledge
+from training.coding import options
+from training.reports import report
+
+_TEST_SHARE = 0.2
+
+
+class Model(StrEnum):
+    LOGISTIC = "logistic"
+    CNN = "cnn"
+    ACNN = "acnn"
+    ESZSL = "eszsl"
+    ZACNN = "zacnn"
+    ZAGCNN = "zagcnn"
+    ALL = "all"
+
+
+def evaluate(
+    context: typer.Context,
+    notes: options.Notes = None,
+    mimic: options.Mimic = None,
+    coding_model: Annotated[str, typer.Option(help="The bundle to measure.")] = "default",
+    model: Annotated[
+        list[Model] | None,
+        typer.Option(
+            help="Instead, train this one of the paper's models and measure it. May be repeated.",
+            case_sensitive=False,
+        ),
+    ] = None,
+    hold_out: Annotated[
+        int, typer.Option(min=0, help="With --model: codes to keep out of training altogether.")
+    ] = 0,
+    epochs: options.Epochs = 30,
+    size: options.Size = None,
+    word_vectors: options.WordVectors = "random",
+    setting: options.UsualSetting = "inpatient",
+    seed: options.Seed = 0,
+    plot: Annotated[Path, typer.Option(help="Where to draw R@k.")] = Path("coding-recall.png"),
+    checkpoints: options.Checkpoints = None,
+) -> None:
+    """Measure as Rios and Kavuluru (2018) do: frequent, few-shot and zero-shot codes apart."""
+    if model:
+        options.refuse_flags(context, "coding_model", "to --model, which trains its own")
+    else:
+        flags = "hold_out epochs size word_vectors seed checkpoints"
+        options.refuse_flags(context, flags, "without --model")
+    options.check_word_vectors(word_vectors)
+
+    from training.evaluation.groups_report import draw_recall, results_tables
+    from training.evaluation.served import measure_bundle
+    from training.site.split import split_by_patient, split_mimic
+
+    bundle = options.open_bundle(coding_model)
+    knowledge = Knowledge.load(bundle)
+    intake = options.read_notes(notes, mimic, setting, knowledge.labels)
+    test, rest = split_mimic(intake.notes) if mimic else (intake.notes, [])
+    if model:
+        from training.coding.word_vectors import starting_vectors
+        from training.comparison.neural import Settings
+        from training.comparison.run import compare
+        from training.comparison.task import build_task, hold_out_codes
+        from training.zagcnn.checkpoint import fingerprint_of
+
+        if not mimic:
+            test, rest = split_by_patient(test, _TEST_SHARE * len(test), seed)
+        test, rest, held_out = hold_out_codes(test, rest, hold_out, seed)
+        task = build_task(test, rest, held_out, intake.kinds, knowledge, seed)
+        counts = (len(part.texts) for part in (task.train, task.validation, task.test))
+        report("Notes, by patient: {:,} to train, {:,} to validate, {:,} to test.".format(*counts))
+        sizes = options.sizes_of(size, mimic)
+        vectors = starting_vectors(word_vectors, task.knowledge.vocabulary, sizes.word_width)
+        names = [m.value for m in Model if m != Model.ALL and (m in model or Model.ALL in model)]
+        origin = fingerprint_of(intake.digest(), hold_out, epochs, sizes, word_vectors, seed)
+        with options.checkpoint_folder(checkpoints, plot) as folder:
+            settings = Settings(sizes, vectors, epochs, seed)
+            results, pools = compare(names, task, settings, folder, origin)
+    else:
+        if bundle.manifest.training_data.get("digest") == intake.digest():
+            report("Warning: this model was trained on these notes, so the figures flatter it.")
+        results, pools = measure_bundle(bundle, test, intake.kinds)
+    typer.echo(results_tables(results, pools))
+    draw_recall(results, pools, plot)
+    report(f"Drew {plot}")

@@ -1,0 +1,85 @@
+"""Trains ZAGCNN on a site's notes, while it rehearses every known phrase so as to forget none."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.arrays import Floats
+from app.coding.knowledge import Knowledge
+from app.coding.network import mean_title_vectors
+from app.coding.vocabulary import UNKNOWN
+from training.coding.lexicon import Wording
+from training.coding.real_notes import batch_of
+from training.coding.synthetic import SyntheticNotes
+from training.site.corpus import ByLength, Corpus, ReadNote
+from training.site.wordings import SiteWording
+from training.zagcnn.checkpoint import Checkpoint, Progress
+from training.zagcnn.graph import LabelGraph
+from training.zagcnn.model import Zagcnn
+from training.zagcnn.trainer import Batch, EarlyStop, Schedule, batch_loss, train
+
+_NOTES_A_STEP = 8
+_REHEARSED_A_STEP = 16
+_FEWEST_STEPS_AN_EPOCH = 10
+_MOST_STEPS_A_CHECK = 500
+_PATIENCE = 3
+
+
+@dataclass(frozen=True)
+class Course:
+    corpus: Corpus  # Its notes are the ones to learn from.
+    validation: list[ReadNote]
+    rehearsed: list[Wording]
+    epochs: int
+    learning_rate: float
+    seed: int
+
+
+def with_new_words(vectors: Floats, knowledge: Knowledge, wordings: list[SiteWording]) -> Floats:
+    """A new word starts as the title of the code that it names, or else as any unknown word."""
+    added = np.repeat(vectors[UNKNOWN][None], len(knowledge.vocabulary) - len(vectors), axis=0)
+    grown = np.vstack([vectors, added], dtype=np.float32)
+    usual_length = np.linalg.norm(grown[: len(vectors)], axis=1).mean()
+    for wording in wordings:
+        title = mean_title_vectors(grown, knowledge.titles[[wording.label]])[0]
+        new_terms = [term for term in wording.terms if term >= len(vectors)]
+        grown[new_terms] = title * usual_length / np.linalg.norm(title)
+    return grown
+
+
+def train_network(
+    model: Zagcnn, graph: LabelGraph, knowledge: Knowledge, course: Course, checkpoint: Checkpoint
+) -> Progress:
+    corpus, labels = course.corpus, knowledge.labels
+    synthetic = SyntheticNotes(
+        course.rehearsed, labels, knowledge.vocabulary, knowledge.lexicon, corpus.filler
+    )
+    real = ByLength(corpus.notes, _NOTES_A_STEP)
+    # The site's common codes must also be seen where they are wrong.
+    used = [label for note in corpus.notes for label in note.right]
+    ranked = np.flatnonzero(knowledge.facts.ranked)
+    bystanders = np.concatenate([ranked, used[:: len(used) // len(ranked) + 1]])
+
+    def batch(notes: list[ReadNote], random: np.random.Generator) -> Batch:
+        return batch_of([note.lesson() for note in notes], bystanders, random)
+
+    def validation_loss() -> float:
+        random = np.random.default_rng(0)
+        return sum(
+            batch_loss(model, graph, batch(notes, random)).item() * len(notes)
+            for notes in ByLength(course.validation, _NOTES_A_STEP)
+        ) / len(course.validation)
+
+    epoch = max(len(real), _FEWEST_STEPS_AN_EPOCH)
+    check_every = min(epoch, _MOST_STEPS_A_CHECK)
+    return train(
+        model,
+        graph,
+        lambda random: [
+            batch(real.draw(random), random),
+            synthetic.batch(random, _REHEARSED_A_STEP),
+        ],
+        Schedule("Learning", course.epochs * epoch, course.learning_rate, course.seed, check_every),
+        checkpoint,
+        EarlyStop(validation_loss, _PATIENCE) if course.validation else None,
+    )

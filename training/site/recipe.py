@@ -1,0 +1,179 @@
+"""From a site's coded notes to a measured bundle."""
+
+import random
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import torch
+
+from app.coding.knowledge import Knowledge
+from app.coding.network import Network
+from app.coding.ranker import Ranker
+from app.runtime.backend import Backend
+from app.runtime.bundle import Bundle, BundleWriter
+from training.coding.knowledge import write_knowledge
+from training.coding.labelled_notes import read_labelled_notes
+from training.coding.lexicon import Wording
+from training.coding.listed_notes import listed_notes
+from training.coding.ranker import fit_ranker, track_record
+from training.coding.word_vectors import starting_vectors
+from training.reports import report
+from training.site.corpus import read_corpus
+from training.site.knowledge import lexicon_wordings, with_counts, with_wordings
+from training.site.network import Course, train_network, with_new_words
+from training.site.notes import Intake, SiteNote
+from training.site.ranking import Examiner
+from training.site.split import split_by_patient
+from training.site.wordings import find_wordings
+from training.zagcnn.checkpoint import Checkpoint, fingerprint_of
+from training.zagcnn.export import export_network, load_network
+from training.zagcnn.graph import LabelGraph
+from training.zagcnn.model import Sizes, Zagcnn
+
+_VALIDATION_SHARE, _MOST_VALIDATION_NOTES = 0.15, 1000
+# The ranker gains most from a small site's notes, and is sated long before the network is.
+_RANKER_SHARE, _MOST_RANKER_NOTES = 2 / 3, 2000
+_TUNING_RATE, _SCRATCH_RATE = 5e-4, 1e-3
+_LISTED_NOTES, _WRITTEN_NOTES = 300, 150
+
+
+@dataclass(frozen=True)
+class SiteRecipe:
+    epochs: int
+    seed: int = 0
+    sizes: Sizes | None = None  # Given to train from scratch.
+    word_vectors: str = "default"
+
+    @property
+    def fine_tunes(self) -> bool:
+        return self.sizes is None
+
+
+@dataclass(frozen=True)
+class _Parts:
+    """The ranker never sees the notes that the network learned from."""
+
+    validation: list[SiteNote]
+    ranker: list[SiteNote]
+    network: list[SiteNote]
+
+    @classmethod
+    def of(cls, notes: list[SiteNote], seed: int) -> "_Parts":
+        most = min(_VALIDATION_SHARE * len(notes), _MOST_VALIDATION_NOTES)
+        validation, rest = split_by_patient(notes, most, seed)
+        most = min(_RANKER_SHARE * len(rest), _MOST_RANKER_NOTES)
+        return cls(validation, *split_by_patient(rest, most, seed))
+
+
+def build_site_bundle(
+    intake: Intake,
+    start: Bundle,
+    recipe: SiteRecipe,
+    checkpoints: Path,
+    writer: BundleWriter,
+) -> None:
+    """From scratch, `start` gives only its codes, words, phrases and tables."""
+    parts, manifest = _Parts.of(intake.notes, recipe.seed), writer.manifest
+    sizes = {name: len(notes) for name, notes in vars(parts).items()}
+    report(
+        f"Notes, by patient: {sizes['network']:,} for the network, {sizes['ranker']:,} for the "
+        f"ranker and {sizes['validation']:,} for validation."
+    )
+    manifest.settings = asdict(recipe)
+    manifest.training_data |= {
+        "start": f"{start.manifest.name} {start.manifest.version}",
+        "fine_tuned": recipe.fine_tunes,
+        "digest": (digest := intake.digest()),
+        "notes": sizes,
+    }
+    known, start_ranker = Knowledge.load(start), Ranker.from_arrays(start.arrays("ranker"))
+    if parts.validation:
+        before = Examiner(known, Network.load(start, known, Backend()), intake.kinds)
+        (manifest.scores["before"],) = before.scores(parts.validation, [start_ranker])
+
+    origin = fingerprint_of(digest, start.manifest.version, recipe)
+    checkpoint = Checkpoint(checkpoints / "site.pt", origin)
+    knowledge, rehearsed = _learn_network(parts, start, known, recipe, checkpoint, writer)
+    # The ranker is fitted to, and measured with, the exported files that will be served.
+    network = Network.load(writer.seal(), knowledge, Backend())
+    examiner = Examiner(knowledge, network, intake.kinds)
+    rankers = _rankers(parts, examiner, rehearsed, start_ranker, recipe)
+    chosen = next(iter(rankers))
+    if parts.validation:
+        scores = dict(
+            zip(rankers, examiner.scores(parts.validation, [*rankers.values()]), strict=True)
+        )
+        chosen = max(scores, key=lambda name: scores[name]["micro_f1"])
+        manifest.scores["after"] = scores[chosen]
+    report(f"Kept the {chosen} ranker.")
+    manifest.settings["ranker"] = chosen
+    writer.arrays("ranker", rankers[chosen].arrays())
+
+
+def _learn_network(
+    parts: _Parts,
+    start: Bundle,
+    known: Knowledge,
+    recipe: SiteRecipe,
+    checkpoint: Checkpoint,
+    writer: BundleWriter,
+) -> tuple[Knowledge, list[Wording]]:
+    """Writes all of the bundle but its ranker."""
+    corpus = read_corpus(parts.network + parts.ranker, known)
+    wordings = find_wordings(corpus, known.vocabulary)
+    knowledge = with_wordings(known, corpus.vocabulary, wordings)
+    every_note = parts.network + parts.ranker + parts.validation
+    knowledge = with_counts(knowledge, every_note, parts.network, keep=recipe.fine_tunes)
+    new_words = len(knowledge.vocabulary) - len(known.vocabulary)
+    report(f"Learned {new_words:,} new words and {len(wordings):,} new wordings.")
+    writer.manifest.training_data |= {"new_words": new_words, "new_wordings": len(wordings)}
+
+    torch.manual_seed(recipe.seed)
+    if recipe.sizes is None:
+        vectors = with_new_words(start.arrays("network")["word_vectors"], knowledge, wordings)
+        model = load_network(start, vectors)
+    else:
+        vectors = starting_vectors(
+            recipe.word_vectors, knowledge.vocabulary, recipe.sizes.word_width
+        )
+        model = Zagcnn(torch.tensor(vectors), recipe.sizes)
+        model.start_as_word_matcher()
+    patients = {note.patient for note in parts.network}
+    course = Course(
+        replace(corpus, notes=[read for read in corpus.notes if read.note.patient in patients]),
+        read_corpus(parts.validation, knowledge, new_words=False).notes,
+        lexicon_wordings(knowledge),
+        recipe.epochs,
+        _TUNING_RATE if recipe.fine_tunes else _SCRATCH_RATE,
+        recipe.seed,
+    )
+    graph = LabelGraph(knowledge.titles, knowledge.labels.edges)
+    progress = train_network(model, graph, knowledge, course, checkpoint)
+    writer.manifest.settings |= {"steps": progress.step, "validation_losses": progress.errors}
+    if progress.errors:
+        first, least = progress.errors[0], min(progress.errors)
+        report(f"Validation loss: {first:.2f} to {least:.2f}. Stopped at step {progress.step:,}.")
+    write_knowledge(knowledge, writer)
+    export_network(model, graph, knowledge.facts.ranked, writer)
+    return knowledge, course.rehearsed
+
+
+def _rankers(
+    parts: _Parts, examiner: Examiner, rehearsed: list[Wording], start: Ranker, recipe: SiteRecipe
+) -> dict[str, Ranker]:
+    """The first is kept unless another scores better."""
+    knowledge, chance = examiner.knowledge, random.Random(recipe.seed)
+    fitted = list(examiner.judged(parts.ranker))
+    sample = chance.sample(parts.network, min(len(parts.network), _MOST_RANKER_NOTES))
+    recorded = list(examiner.judged(sample))
+    listed = listed_notes(rehearsed, knowledge.labels, _LISTED_NOTES, recipe.seed)
+    if not recipe.fine_tunes:
+        examples = [*fitted, *examiner.examples(listed)]
+        return {"new": fit_ranker(examples, recorded, knowledge.facts, recipe.seed)}
+    rankers = {"starting": replace(start, record=track_record(fitted + recorded, start.record))}
+    if parts.validation and fitted:
+        # Notes that the site never wrote, on which a refit must answer as the start does.
+        others = listed + chance.sample(read_labelled_notes(), _WRITTEN_NOTES)
+        examples = [*fitted, *examiner.unjudged(others)]
+        rankers["refitted"] = fit_ranker(examples, recorded, knowledge.facts, recipe.seed, start)
+    return rankers
