@@ -1,4 +1,4 @@
-"""`notecoder serve` and `notecoder code`. tests/api/ has the running service."""
+"""`notecoder serve` and `notecoder code`. tests/api/ and tests/bulk/ have the rest."""
 
 import json
 import shutil

@@ -1,5 +1,6 @@
 """Workers on a Dask cluster."""
 
+import logging
 import time
 import warnings
 from collections.abc import Callable, Iterator
@@ -8,7 +9,8 @@ from contextlib import contextmanager
 from functools import partial
 from importlib.metadata import PackageNotFoundError, version
 
-from distributed import Client, KilledWorker
+from distributed import Client, KilledWorker, Security
+from distributed.comm.addressing import get_address_host_port
 
 from app.bulk.cluster_work import Shared, code_on_worker, share
 from app.bulk.job import Coded, Model, Note, Options, WorkerDied
@@ -76,13 +78,26 @@ class Cluster:
 
 @contextmanager
 def cluster(address: str, model: Model, options: Options) -> Iterator[Cluster]:
+    _check_address(address)
+    # It would print a traceback for each failure that is reported here in a sentence.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         client = Client(address, set_as_default=False)
-    except (OSError, ValueError, RuntimeError, TypeError) as error:
+    except (OSError, RuntimeError) as error:
         raise UserError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
         _check_releases(client)
         yield Cluster(client, model, options)
+
+
+def _check_address(address: str) -> None:
+    """A client that fails for either of these causes hangs for a minute at exit."""
+    try:
+        get_address_host_port(address)
+    except (ValueError, NotImplementedError):
+        raise UserError("Write the address as tcp://HOST:PORT or tls://HOST:PORT.") from None
+    if address.startswith("tls:") and not Security().get_connection_args("client")["ssl_context"]:
+        raise UserError("tls:// needs certificates in Dask's settings, under distributed.comm.tls.")
 
 
 def _check_releases(client: Client) -> None:

@@ -138,6 +138,8 @@ def test_a_checkpoint_says_when_it_is_damaged_or_from_a_later_release(code, tabl
         (["--resume"], "needs --out"),
         (["--out", "codes.xlsx"], "end --out in .csv"),
         (["--out", "gone/codes.csv"], "No such file"),
+        (["--dask", "127.0.0.1"], "as tcp://HOST:PORT"),
+        (["--dask", "tls://127.0.0.1:1"], "needs certificates"),
         (["--dask", ""], "needs a scheduler's address"),
         (["--dask", "127.0.0.1:1", "--workers", 2], "takes the place of --workers"),
     ],

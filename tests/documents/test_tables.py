@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook
 
-from app.documents.tables import TableError, read_table
+from app.documents.tables import TableError, read_table, scan_table
 
 TEXT = "I’m naïve, “they” say; it’s true"
 
@@ -87,3 +87,40 @@ def test_a_bad_table_is_refused_with_its_cause_and_without_its_text(tmp_path, co
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(TableError, match=r"gone\.csv: it cannot be read"):
         read(tmp_path / "gone.csv")
+
+
+def test_a_column_with_no_name_does_not_hide_the_separator(tmp_path):
+    assert read(tmp_path / "t.csv", ";text\n0;a, b\n") == [(2, "a, b", "")]
+
+
+def scan(path: Path, content: bytes) -> list[tuple[str, bool]]:
+    path.write_bytes(content)
+    return [(row.text("text"), bool(row.fault)) for row in scan_table(path, ["text"])]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "stray"),
+    [("utf-8", b"\xe9"), ("utf-8", b"\x81"), ("cp1252", b"\x81"), ("utf-16-le", b"\x00\xd8")],
+)
+def test_in_an_archive_a_stray_byte_marks_only_its_row(tmp_path, encoding, stray):
+    mark = "" if encoding == "cp1252" else "\ufeff"
+    before, after = f'{mark}text\n"{TEXT}"\nx', f'y\n"{TEXT}"\n'
+    content = before.encode(encoding) + stray + after.encode(encoding)
+    assert scan(tmp_path / "t.csv", content) == [(TEXT, False), ("", True), (TEXT, False)]
+
+
+def test_an_archive_of_json_lines_may_start_with_a_bad_row(tmp_path):
+    rows = scan(tmp_path / "t.jsonl", b'torn"}\n{"id": 1}\n{"text": "a"}\n')
+    assert rows == [("", True), ("", False), ("a", False)]
+
+
+def test_a_json_array_is_refused_whole(tmp_path):
+    with pytest.raises(TableError, match="one whole object a line"):
+        scan(tmp_path / "t.jsonl", b'[\n{"text": "a"},\n{"text": "b"}\n]\n')
+
+
+@pytest.mark.parametrize(
+    ("name", "part"), [("t.csv", "text,x\na,1\n"), ("t.jsonl", '{"text": "a"}\n')]
+)
+def test_joined_exports_may_each_have_a_byte_order_mark(tmp_path, name, part):
+    assert scan(tmp_path / name, part.encode("utf-8-sig") * 2) == [("a", False)] * 2
