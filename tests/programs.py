@@ -1,4 +1,4 @@
-"""Real Redis, Prometheus and Compose for the tests, where they are installed."""
+"""Real programs, such as Redis and Prometheus, for the tests, where they are installed."""
 
 import os
 import shutil
@@ -16,10 +16,11 @@ import redis
 T = TypeVar("T")
 
 
-def program(name: str, package: str) -> str:
+def program(name: str, package: str, *, conda: bool = False) -> str:
     if not shutil.which(name):
         stop = pytest.fail if os.environ.get("REQUIRE_PROGRAMS") else pytest.skip
-        stop(f"{name} is missing. On Debian or Ubuntu: sudo apt-get install {package}")
+        how = "From conda-forge: micromamba" if conda else "On Debian or Ubuntu: sudo apt-get"
+        stop(f"{name} is missing. {how} install {package}")
     return name
 
 
