@@ -1,17 +1,30 @@
-"""POST /code-note, and its batch."""
+"""POST /code-note, as JSON or as a document, and its batch."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Request
-from pydantic import BaseModel, Field, SkipValidation
+from fastapi import APIRouter, Body, Query, Request
+from pydantic import BaseModel, Field, SkipValidation, model_validator
+from pydantic_core import PydanticCustomError
 
 from app.api.batches import BATCH_LIMIT, FailedItem, run_batch
 from app.api.errors import POST_PROBLEMS
-from app.api.schemas import RequestBody, StrictBody, text_field
+from app.api.raw_bodies import (
+    DOCUMENT_BODIES,
+    NOTE_PATH,
+    DocumentOptions,
+    DocumentRoute,
+    NoteOptions,
+    refusal,
+)
+from app.api.schemas import DEFAULT_TOP_K, RequestBody, StrictBody, TopK, text_field
 from app.api.service import Service
 from app.coding.coder import LONGEST_NOTE
+from app.coding.document import code_document
 from app.coding.encounter import Setting
-from app.coding.reply import CodedNote, Patient
+from app.coding.reply import CodedDocument, CodedNote, Patient
+from app.documents.document import DocumentError
+from app.documents.formats import read_document
+from app.runtime.stages import stage
 
 _EXAMPLE = {
     "id": "enc-17",
@@ -24,13 +37,25 @@ _EXAMPLE = {
 
 class NoteRequest(RequestBody):
     text: Annotated[str, *text_field(LONGEST_NOTE, description="The clinical note.")]
-    top_k: int = Field(
-        10, ge=1, le=100, description="For each list. Never cuts a recommended code."
-    )
+    top_k: TopK = DEFAULT_TOP_K
     setting: Setting = Field(
         "inpatient", description="`outpatient` codes no uncertain diagnosis and no procedure."
     )
     patient: Patient | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _not_fhir(cls, body: Any) -> Any:
+        if isinstance(body, dict) and "resourceType" in body:
+            advice = "This is a FHIR resource. Send it by itself, as application/fhir+json"
+            raise PydanticCustomError("fhir", advice)
+        return body
+
+    def completed_from(self, query: NoteOptions) -> "NoteRequest":
+        """With the query's word for what the body leaves out."""
+        given = self.patient.model_dump(exclude_unset=True) if self.patient else {}
+        options = query.model_dump(exclude={"age", "sex", *self.model_fields_set})
+        return self.model_copy(update=options | {"patient": query.patient.model_copy(update=given)})
 
 
 class NoteBatch(StrictBody):
@@ -51,12 +76,50 @@ def router(service: Service) -> APIRouter:
         service.metrics.note_coded(len(note.text), coded)
         return coded
 
-    @routes.post("/code-note")
+    def read_and_code(data: bytes, media_type: str, query: NoteOptions) -> CodedDocument:
+        with stage("document"):
+            document = read_document(data, media_type)
+        coded = code_document(
+            service.models.coder,
+            document,
+            id=query.id,
+            top_k=query.top_k,
+            setting=query.setting,
+            patient=query.patient,
+        )
+        service.metrics.note_coded(len(document.text), coded)
+        return coded
+
+    async def code_raw_body(
+        request: Request, query: Annotated[DocumentOptions, Query()]
+    ) -> CodedDocument:
+        data, media_type = await request.body(), request.headers["content-type"]
+        try:
+            return await service.run(request, lambda: read_and_code(data, media_type, query))
+        except DocumentError as error:
+            raise refusal(error) from None
+
+    # OpenAPI has one operation for a path, so the JSON route describes both.
+    routes.add_api_route(
+        NOTE_PATH,
+        code_raw_body,
+        methods=["POST"],
+        include_in_schema=False,
+        route_class_override=DocumentRoute,
+    )
+
+    @routes.post(NOTE_PATH, openapi_extra=DOCUMENT_BODIES)
     async def code_note(
-        request: Request, note: Annotated[NoteRequest, Body(examples=[_EXAMPLE])]
-    ) -> CodedNote:
-        """Ranked ICD-9-CM codes with their evidence, for a coder to review."""
-        return await service.run(request, lambda: code(note))
+        request: Request,
+        note: Annotated[NoteRequest, Body(examples=[_EXAMPLE])],
+        query: Annotated[NoteOptions, Query()],
+    ) -> CodedNote | CodedDocument:
+        """Ranked ICD-9-CM codes with their evidence, for a coder to review.
+
+        Send JSON, or a document as it is, with the options in the query. The reply to a document
+        also has its `text`. A field of a JSON body wins over the query.
+        """
+        return await service.run(request, lambda: code(note.completed_from(query)))
 
     @routes.post("/code-note/batch")
     async def code_notes(

@@ -63,6 +63,8 @@ def answer_with_problems(app: FastAPI) -> None:
 
 def _free_the_body(error: Exception) -> None:
     """Its frames hold the body in a cycle, where 10 MB at a time would wait for the collector."""
+    if error.__context__:
+        error.__context__.__traceback__ = None
     error.__traceback__ = error.__cause__ = error.__context__ = None
 
 

@@ -12,8 +12,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.api.errors import CALLER_LEFT, FAULT, RETRY_SOON, problem
 from app.api.metrics import Metrics
+from app.api.raw_bodies import NOTE_PATH, is_document
+from app.documents.document import LARGEST_DOCUMENT
+from app.documents.media import MEDIA_TYPES
 
-LARGEST_BODY = 10_000_000
+LARGEST_BODY = LARGEST_DOCUMENT
 _TOO_LARGE = "The body is over 10 MB."
 # A caller's own id is logged, so it is taken only in a form that can hold no words.
 _UUID = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
@@ -119,7 +122,7 @@ class BodyChecks:
             if whole:
                 return await receive()
             if not received:
-                _check_headers(Headers(scope=scope))
+                _check_headers(Headers(scope=scope), getattr(scope.get("route"), "path", ""))
             message = await receive()
             if message["type"] == "http.disconnect":
                 raise HTTPException(CALLER_LEFT, "The caller left.")
@@ -132,8 +135,14 @@ class BodyChecks:
         await self._app(scope, checked_receive, send)
 
 
-def _check_headers(headers: Headers) -> None:
+def _check_headers(headers: Headers, route: str) -> None:
     if headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
-        raise HTTPException(415, "The Content-Type must be application/json.")
+        if route != NOTE_PATH:
+            raise HTTPException(415, "The Content-Type must be application/json.")
+        if not is_document(headers):
+            types = ", ".join(["application/json", *MEDIA_TYPES])
+            raise HTTPException(415, f"The Content-Type must be one of {types}.")
+        if headers.get("content-encoding", "identity").lower() != "identity":
+            raise HTTPException(415, "No Content-Encoding is read. Send the body uncompressed.")
     if int(headers.get("content-length", 0)) > LARGEST_BODY:
         raise HTTPException(413, _TOO_LARGE)

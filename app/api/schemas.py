@@ -7,8 +7,12 @@ from pydantic_core import PydanticCustomError
 
 TOO_LARGE = "too_large"
 _MOST_FIELDS = 100
+DEFAULT_TOP_K = 10
 
 Id = Annotated[str, Field(max_length=256)]
+TopK = Annotated[
+    int, Field(ge=1, le=100, description="For each list. Never cuts a recommended code.")
+]
 
 
 class StrictBody(BaseModel, extra="forbid", strict=True):

@@ -15,6 +15,7 @@ from app.text.assertion import ASSERTIONS
 from app.text.sections import SECTIONS
 
 Probability = Annotated[float, Field(ge=0, le=1)]
+Age = Annotated[float, Field(ge=0, lt=125, allow_inf_nan=False)]
 
 
 class Evidence(BaseModel):
@@ -52,9 +53,7 @@ class NoteWarning(BaseModel):
 
 
 class Patient(BaseModel, extra="forbid", strict=True):
-    age: float | None = Field(
-        default=None, ge=0, lt=125, allow_inf_nan=False, description="In years."
-    )
+    age: Age | None = Field(default=None, description="In years.")
     sex: Sex = "unknown"
 
 

@@ -1,6 +1,8 @@
 """A note read out of a document, and the ways in which reading one can fail."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from app.errors import UserError
@@ -8,6 +10,9 @@ from app.errors import UserError
 LARGEST_DOCUMENT = 10_000_000
 LONGEST_NOTE = 200_000
 DEEPEST_NESTING = 200
+# Elements, control words or fields. With the depth, it bounds the time that a document can take.
+MOST_MARKUP = 500_000
+_WORD = re.compile(r"\w+")
 
 Sex = Literal["female", "male", "unknown"]
 Caveat = Literal[
@@ -15,16 +20,19 @@ Caveat = Literal[
     "entered_in_error",
     "superseded_document",
     "unread_attachment",
-    "struck_text",
+    "omitted_text",
+    "joined_parts",
     "format_mismatch",
 ]
 CAVEATS: dict[Caveat, str] = {
     "draft_document": "The document is a draft, and may change before it is signed.",
     "entered_in_error": "The document is marked as cancelled or entered in error.",
     "superseded_document": "The document is marked as replaced by a later one.",
-    "unread_attachment": "A part of the document is a link or is not text, and was not read.",
-    "struck_text": "Text that is struck out or marked as deleted was not read.",
-    "format_mismatch": "The content is not the format that its name or type says, "
+    "unread_attachment": "An attachment was not read: it is a link, is not text, "
+    "or is another version of the note.",
+    "omitted_text": "Text that is hidden, struck out or marked as deleted was not read.",
+    "joined_parts": "The document holds several reports or attachments, which were read as one.",
+    "format_mismatch": "The content is not in the format that its name or type says, "
     "and was read as what it is.",
 }
 
@@ -37,6 +45,19 @@ class Document:
     age: float | None = None
     sex: Sex = "unknown"
     caveats: frozenset[Caveat] = frozenset()
+
+    def noting(self, *caveats: Caveat | None) -> "Document":
+        return replace(self, caveats=self.caveats.union(filter(None, caveats)))
+
+    def about(self, age: float | None, sex: Sex) -> "Document":
+        """With its envelope's word for what it does not say itself."""
+        age = age if self.age is None else self.age
+        return replace(self, age=age, sex=sex if self.sex == "unknown" else self.sex)
+
+    @property
+    def wording(self) -> tuple[str, ...]:
+        """What renditions of one note share, though their list marks and layout differ."""
+        return tuple(word for word in _WORD.findall(self.text.casefold()) if not word.isdigit())
 
 
 class DocumentError(UserError):
@@ -55,10 +76,32 @@ class NoText(DocumentError):
     """A part that a document can do without, if another part holds its note."""
 
 
+def joined(parts: Iterable[Document]) -> Document:
+    """The parts of one document as one note. A part that only repeats another is left out."""
+    whole, *rest = parts
+    seen = {whole.wording} if rest else set()
+    for part in rest:
+        whole = whole.about(part.age, part.sex).noting(*part.caveats)
+        if (wording := part.wording) not in seen:
+            seen.add(wording)
+            whole = replace(whole, text=f"{whole.text}\n\n{part.text}").noting("joined_parts")
+    return whole
+
+
+def several(things: str) -> DocumentError:
+    return DocumentError(f"It holds several {things}. Send one note at a time.")
+
+
 def check_length(characters: int) -> None:
     if characters > LONGEST_NOTE:
         raise TooLarge(f"The note is over {LONGEST_NOTE:,} characters.")
 
 
-def too_deep() -> DocumentError:
-    return DocumentError(f"It is nested more than {DEEPEST_NESTING} levels deep.")
+def check_depth(depth: int) -> None:
+    if depth > DEEPEST_NESTING:
+        raise DocumentError(f"It is nested more than {DEEPEST_NESTING} levels deep.")
+
+
+def check_markup(pieces: int) -> None:
+    if pieces > MOST_MARKUP:
+        raise TooLarge(f"It has over {MOST_MARKUP:,} pieces of markup.")

@@ -1,40 +1,124 @@
 """Bytes or a file in any format that is read -> a Document."""
 
+import re
+from dataclasses import replace
 from pathlib import Path
 
+from app.documents.ccda import read_ccda
 from app.documents.document import (
     LARGEST_DOCUMENT,
     Document,
     DocumentError,
+    NoText,
     TooLarge,
     UnsupportedFormat,
+    check_length,
 )
-from app.documents.plain import decode
+from app.documents.fhir import read_fhir
+from app.documents.hl7_segments import declared_charset
+from app.documents.hl7v2 import read_hl7
+from app.documents.html import read_html
+from app.documents.media import (
+    FORMAT_OF_SUFFIX,
+    MEDIA_TYPES,
+    Format,
+    binary_kind,
+    format_named,
+    format_shown,
+    parse_media_type,
+)
+from app.documents.plain import decode, not_text
+from app.documents.rtf import read_rtf, without_binary
 
-_TYPE_OF_SUFFIX = {
-    ".txt": "text/plain",
-    ".html": "text/html",
-    ".htm": "text/html",
-    ".rtf": "application/rtf",
-    ".json": "application/fhir+json",
-    ".xml": "application/xml",
-    ".hl7": "x-application/hl7-v2+er7",
-}
-SUFFIXES = frozenset(_TYPE_OF_SUFFIX)
+SUFFIXES = frozenset(FORMAT_OF_SUFFIX)
+_DEEPEST_ATTACHMENT = 3
+_MOST_ATTACHMENTS = 100
+# Compression, or many references to one attachment, can make them outweigh their document.
+_MOST_ATTACHED_BYTES = 2 * LARGEST_DOCUMENT
+_NEVER_IN_TEXT = re.compile(r"[\x00-\x06]")
+_NOT_ONE_NOTE = frozenset(".csv .tsv .jsonl .ndjson .xlsx .xls .doc .docx .odt .pdf .eml".split())
 
 
 def read_document(data: bytes, media_type: str) -> Document:
-    if len(data) > LARGEST_DOCUMENT:
-        raise TooLarge("The document is over 10 MB.")
-    if media_type != "text/plain" or data.startswith((b"%PDF", b"{\\rtf", b"MSH|")):
-        raise UnsupportedFormat("Only plain text is read.")
-    return Document(decode(data))
+    """`media_type` is a Content-Type, with any parameters."""
+    name, charset = parse_media_type(media_type)
+    if not (named := format_named(name)):
+        raise UnsupportedFormat(f"Its type must be one of {', '.join(MEDIA_TYPES)}.")
+    return _Reading().read(data, named, charset)
 
 
 def read_file(path: Path) -> Document:
+    """A file with an unknown suffix, or none, is read as what its content shows."""
+    suffix = path.suffix.lower()
+    if suffix in _NOT_ONE_NOTE:
+        suffixes = ", ".join(FORMAT_OF_SUFFIX)
+        raise UnsupportedFormat(f"A {suffix} file is not read as a note. These are: {suffixes}.")
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST_DOCUMENT + 1)
     except OSError as error:
         raise DocumentError(f"It cannot be read: {error.strerror}.") from None
-    return read_document(data, _TYPE_OF_SUFFIX.get(path.suffix.lower(), "text/plain"))
+    return _Reading().read(data, FORMAT_OF_SUFFIX.get(suffix))
+
+
+class _Reading:
+    """One document and all that it encloses, which share the limits."""
+
+    def __init__(self) -> None:
+        self._depth = self._attachments = self._attached_bytes = 0
+
+    def read(self, data: bytes, named: Format | None, charset: str | None = None) -> Document:
+        if len(data) > LARGEST_DOCUMENT:
+            raise TooLarge("The document is over 10 MB.")
+        if kind := binary_kind(data):
+            raise NoText(f"It holds {kind}, which is not read. Send the note's text.")
+        # Some writers end a document with NUL or Ctrl-Z.
+        text = decode(without_binary(data), charset or declared_charset(data)).rstrip("\0\x1a")
+        if _NEVER_IN_TEXT.search(text):
+            raise not_text()
+        if not text.strip():
+            raise NoText("The note is blank.")
+        actual = format_shown(text) or named or "text"
+        document = self._parse(text, actual)
+        check_length(len(document.text))
+        if not document.text.strip():
+            omitted = "omitted_text" in document.caveats
+            raise NoText("All its text is hidden or struck out." if omitted else "It has no text.")
+        # RTF writes an emoji as two halves, and JSON can hold half of one.
+        whole = document.text.encode("utf_16", "surrogatepass").decode("utf_16", "replace")
+        mismatch = named not in (None, actual)
+        return replace(document, text=whole).noting("format_mismatch" if mismatch else None)
+
+    def _parse(self, text: str, actual: Format) -> Document:
+        match actual:
+            case "text":
+                return Document(text)
+            case "html":
+                return read_html(text)
+            case "rtf":
+                return read_rtf(text)
+            case "fhir":
+                return read_fhir(text, self._read_attached)
+            case "ccda":
+                return read_ccda(text, self._read_attached)
+            case "hl7":
+                return read_hl7(text, self._read_attached)
+
+    def _read_attached(self, data: bytes, media_type: str) -> Document:
+        self._attachments += 1
+        self._attached_bytes += len(data)
+        if self._attachments > _MOST_ATTACHMENTS or self._attached_bytes > _MOST_ATTACHED_BYTES:
+            raise TooLarge(f"It has over {_MOST_ATTACHMENTS} attachments, or over 20 MB of them.")
+        if self._depth == _DEEPEST_ATTACHMENT:
+            raise DocumentError(f"Its attachments are nested more than {self._depth} deep.")
+        name, charset = parse_media_type(media_type)
+        named = format_named(name)
+        may_be_text = name in ("", "application/octet-stream", "application/msword")
+        if not (named or may_be_text or name.startswith("text/") or binary_kind(data)):
+            kind = "a PDF" if name == "application/pdf" else "an attachment that is not text"
+            raise NoText(f"It holds {kind}, which is not read. Send the note's text.")
+        self._depth += 1
+        try:
+            return self.read(data, named, charset)
+        finally:
+            self._depth -= 1

@@ -1,10 +1,12 @@
 """The section of a note that each word stands in."""
 
 import tomllib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from app.text.sentences import has_blank_line, has_line_break
+from app.text.tokens import tokenize
 
 _TABLE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 _IGNORED = frozenset({"of", "on", "at", "for", "the", "and", "to", "upon", "in", "s"})
@@ -13,11 +15,14 @@ _OPENERS = frozenset("An The This He She His Her There".split())
 _OPEN_NAMES = frozenset("general social lab laboratory medicine surgery radiology plan".split())
 _LONGEST_HEADING = 7
 _LONGEST_PARAGRAPH = 100
+_LONGEST_ITEM = 300
+_LONGEST_TITLE = 80  # In characters.
+_BULLETS = ("-", "•", "·", "▪", "●")
 
 SECTIONS = ("none", *_TABLE)
 SECTION = {name: number for number, name in enumerate(SECTIONS)}
 # These silence what stands in them, so they must not run on past their own paragraph.
-_ONE_PARAGRAPH = (SECTION["family_history"], SECTION["allergies"], SECTION["surgical_history"])
+ONE_PARAGRAPH = (SECTION["family_history"], SECTION["allergies"], SECTION["surgical_history"])
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,11 @@ _FIRST_WORDS = frozenset(
     for word, *_ in map(str.split, headings.split(","))
     for form in (word, word + "s", word.replace("diagnosis", "diagnoses"))
 )
+
+
+def section_named(title: str) -> int:
+    """The section that a whole title names, or 0, which is "none"."""
+    return _HEADINGS.get(_key(tokenize(title).words), 0) if len(title) <= _LONGEST_TITLE else 0
 
 
 def find_headings(
@@ -82,7 +92,35 @@ def find_headings(
                     headings.pop()
                 headings.append(Heading(first, end, _HEADINGS[key]))
                 break
-    return headings
+    return list(_outside_lists(headings, gaps))
+
+
+def _outside_lists(headings: list[Heading], gaps: list[str]) -> Iterator[Heading]:
+    """In a list under "Family history", the item "- Diagnosis: stroke" is still a relative's."""
+    listed_until = 0
+    for heading in headings:
+        if heading.first >= listed_until:
+            yield heading
+            listed_until = _list_end(heading, gaps)
+
+
+def _list_end(heading: Heading, gaps: list[str]) -> int:
+    """The end of the bulleted lines right under a heading that silences them."""
+    end, count = heading.end, len(gaps) - 1
+    if heading.section not in ONE_PARAGRAPH or _opens_item(gaps[heading.first]):
+        return end
+    while end < count and _opens_item(gaps[end]):
+        if end > heading.end and has_blank_line(gaps[end]):
+            break
+        line_end = next((i for i in range(end + 1, count) if has_line_break(gaps[i])), count)
+        if line_end - end > _LONGEST_ITEM:
+            break
+        end = line_end
+    return end
+
+
+def _opens_item(gap: str) -> bool:
+    return has_line_break(gap) and f"{gap} ".splitlines()[-1].lstrip().startswith(_BULLETS)
 
 
 def _runs_into_text(written: list[str], gaps: list[str], first: int, end: int) -> bool:
@@ -104,8 +142,9 @@ def section_of_words(headings: list[Heading], gaps: list[str]) -> list[int]:
     count = len(gaps) - 1
     sections = [SECTION["none"]] * count
     for heading, end in zip(headings, [*(h.first for h in headings[1:]), count], strict=False):
-        if heading.section in _ONE_PARAGRAPH:
-            later, limit = range(heading.end + 1, end), heading.end + _LONGEST_PARAGRAPH
+        if heading.section in ONE_PARAGRAPH:
+            limit = max(heading.end + _LONGEST_PARAGRAPH, _list_end(heading, gaps) - 1)
+            later = range(heading.end + 1, end)
             end = next((i for i in later if has_blank_line(gaps[i]) or i > limit), end)
         sections[heading.first : end] = [heading.section] * (end - heading.first)
     return sections

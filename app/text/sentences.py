@@ -14,6 +14,7 @@ _CONNECTIVES = frozenset(
     """a an and any but by denied denies for from has had in is nor of on or the to was were
     with without""".split()
 )
+_DENIALS = frozenset({"no", "none", "negative", "absent", "denies", "denied"})
 # Narrower text is taken for a list: nobody wraps prose so tightly.
 _NARROWEST_WRAP = 28
 
@@ -33,7 +34,7 @@ def sentence_starts(text: str, tokens: Tokens, gaps: list[str]) -> list[bool]:
     starts = [False] * len(words)
     for index in range(1, len(words)):
         gap = gaps[index]
-        if gap == " ":
+        if gap == " " or _is_answer_cell(words[index], gap, gaps[index + 1]):
             continue
         if _STOP.search(gap) and not _is_shortening(words[index - 1], gap, words[index]):
             starts[index] = True
@@ -45,6 +46,13 @@ def sentence_starts(text: str, tokens: Tokens, gaps: list[str]) -> list[bool]:
     if starts:
         starts[0] = True
     return starts
+
+
+def _is_answer_cell(word: str, before: str, after: str) -> bool:
+    """The "No" of "Pneumonia | No" belongs with the cell before it."""
+    if word not in _DENIALS or before.strip(" \t") != "|":
+        return False
+    return after.strip(" \t.")[:1] in ("", "|", "\r", "\n") and after != " "
 
 
 def _is_shortening(before: str, gap: str, after: str) -> bool:

@@ -1,0 +1,70 @@
+"""What /code-note needs to take a document as its body: a route, a query and a description."""
+
+from fastapi import HTTPException
+from fastapi.routing import APIRoute
+from pydantic import BaseModel, Field
+from starlette.datastructures import Headers
+from starlette.routing import Match
+from starlette.types import Scope
+
+from app.api.schemas import DEFAULT_TOP_K, Id, TopK
+from app.coding.encounter import Setting, Sex
+from app.coding.reply import Age, Patient
+from app.documents.document import DocumentError, TooLarge, UnsupportedFormat
+from app.documents.media import MEDIA_TYPES, Format, format_named, parse_media_type
+
+NOTE_PATH = "/code-note"
+_EXAMPLES: dict[Format, object] = {
+    "text": "DIAGNOSES:\nGout",
+    "html": "<h2>Diagnoses</h2><p>Gout</p>",
+    "rtf": r"{\rtf1\ansi Diagnoses:\par Gout}",
+    "fhir": {"resourceType": "Binary", "contentType": "text/plain", "data": "R291dA=="},
+    "ccda": "<section><title>Diagnoses</title><text>Gout</text></section>",
+    "hl7": "MSH|^~\\&|||||||MDM^T02|1|P|2.5\nOBX|1|TX|||Gout",
+}
+DOCUMENT_BODIES = {
+    "requestBody": {
+        "content": {
+            name: {
+                "schema": {"type": "object" if format == "fhir" else "string"},
+                "example": _EXAMPLES[format],
+            }
+            for name, format in MEDIA_TYPES.items()
+        }
+    }
+}
+
+
+class NoteOptions(BaseModel):
+    id: Id | None = Field(None, description="Echoed.")
+    top_k: TopK = DEFAULT_TOP_K
+    setting: Setting = "inpatient"
+    age: Age | None = Field(None, description="In years. It wins over a document's.")
+    sex: Sex = Field("unknown", description="Unless `unknown`, it wins over a document's.")
+
+    @property
+    def patient(self) -> Patient:
+        return Patient(age=self.age, sex=self.sex)
+
+
+class DocumentOptions(NoteOptions, extra="forbid"):
+    """A misspelt `setting` would otherwise give other codes, and no sign of it."""
+
+
+class DocumentRoute(APIRoute):
+    """Matches by Content-Type too, so that FastAPI never parses FHIR on the event loop."""
+
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        match, found = super().matches(scope)
+        if match == Match.FULL and is_document(Headers(scope=scope)):
+            return match, found
+        return Match.NONE, {}
+
+
+def is_document(headers: Headers) -> bool:
+    return format_named(parse_media_type(headers.get("content-type", ""))[0]) is not None
+
+
+def refusal(error: DocumentError) -> HTTPException:
+    status = {TooLarge: 413, UnsupportedFormat: 415}.get(type(error), 422)
+    return HTTPException(status, str(error))

@@ -1,0 +1,143 @@
+"""C-CDA -> the narrative of its sections, or the document that it encloses."""
+
+import zlib
+from collections.abc import Iterator
+from functools import partial
+from xml.etree.ElementTree import Element
+
+from app.documents.attachments import (
+    ReadAttached,
+    as_attached,
+    from_base64,
+    only_a_link,
+    read_parts,
+)
+from app.documents.document import (
+    LARGEST_DOCUMENT,
+    Caveat,
+    Document,
+    DocumentError,
+    NoText,
+    several,
+)
+from app.documents.lines import Line, laid_out
+from app.documents.markup import parse_xml
+from app.documents.narrative import Narrative
+from app.documents.patient import age_at, sex_of
+from app.documents.sections import Section, section_lines
+
+_STATUSES: dict[str, Caveat] = {
+    "new": "draft_document",
+    "active": "draft_document",
+    "held": "draft_document",
+    "nullified": "entered_in_error",
+    "cancelled": "entered_in_error",
+    "aborted": "entered_in_error",
+    "obsolete": "superseded_document",
+}
+_WINDOW_BITS = {"DF": -15, "ZL": 15, "GZ": 31}
+_ENCOUNTER_TIME = "componentOf/encompassingEncounter/effectiveTime"
+# The share of an attached note's words that a narrative has when it is the same note.
+_SAME_NOTE = 0.8
+
+
+def read_ccda(text: str, read: ReadAttached) -> Document:
+    root = parse_xml(text)
+    if root.tag == "section":
+        return _Body(read).document([root])
+    if root.tag != "ClinicalDocument":
+        raise DocumentError(
+            "The XML is not C-CDA, whose root is ClinicalDocument or section. Send FHIR as JSON."
+        )
+    if len(root.findall("recordTarget")) > 1:
+        raise several("patients")
+    if (enclosed := root.find("component/nonXMLBody/text")) is not None:
+        document = _attached(enclosed, read)
+    else:
+        document = _Body(read).document(root.findall("component/structuredBody/component/section"))
+
+    def value(path: str, attribute: str = "value") -> str:
+        element = root.find(path)
+        return "" if element is None else element.get(attribute, "")
+
+    patient = "recordTarget/patientRole/patient"
+    # Not the serviceEvent's time, which in a summary of care may start at birth.
+    times = map(value, (f"{_ENCOUNTER_TIME}/low", _ENCOUNTER_TIME, "effectiveTime"))
+    age = age_at(value(f"{patient}/birthTime"), *times)
+    sex = sex_of(value(f"{patient}/administrativeGenderCode", "code"))
+    return document.about(age, sex).noting(_STATUSES.get(value("statusCode", "code")))
+
+
+class _Body:
+    def __init__(self, read: ReadAttached) -> None:
+        self._read = read
+        self._narrative = Narrative(_is_deleted, typed_breaks=True)
+        self._caveats: set[Caveat] = set()
+        self._why_empty = "No section of the C-CDA has narrative text."
+
+    def document(self, sections: list[Element]) -> Document:
+        text = laid_out(section_lines([self._section(section) for section in sections]))
+        if not text and not self._narrative.omitted:
+            raise NoText(self._why_empty)
+        omitted = self._narrative.omitted
+        return Document(text).noting(*self._caveats, "omitted_text" if omitted else None)
+
+    def _section(self, section: Element) -> Section:
+        lines = [
+            line for text in section.iterfind("text") for line in self._narrative.lines_of(text)
+        ]
+        lines += list(self._attached_lines(section, lines))
+        code = section.find("code")
+        parts = [self._section(part) for part in section.iterfind("component/section")]
+        title = section.findtext("title", "")
+        return Section(title, "" if code is None else code.get("code", ""), lines, parts)
+
+    def _attached_lines(self, section: Element, narrative: list[Line]) -> Iterator[Line]:
+        """An entry may enclose a note, which the narrative should repeat but may only mention."""
+        enclosed = section.findall("entry//*[@representation='B64']")
+        if not enclosed:
+            return
+        try:
+            note = read_parts((partial(_attached, part, self._read) for part in enclosed), "")
+        except NoText as cause:
+            self._caveats.add("unread_attachment")
+            self._why_empty = str(cause)
+            return
+        words = set(note.wording)
+        shared = words.intersection(Document(laid_out(narrative)).wording)
+        if len(shared) < _SAME_NOTE * len(words):
+            self._caveats |= note.caveats
+            yield from map(Line, note.text.splitlines())
+
+
+def _is_deleted(element: Element) -> bool:
+    return element.get("revised") == "delete" or "strike" in element.get("styleCode", "").lower()
+
+
+def _attached(element: Element, read: ReadAttached) -> Document:
+    content = "".join([element.text or "", *(child.tail or "" for child in element)])
+    media_type = element.get("mediaType", "text/plain")
+    if not content.strip() and element.find("reference") is not None:
+        raise only_a_link()
+    if element.get("representation") != "B64":
+        return as_attached(content, media_type, read)
+    data = from_base64(content)
+    if compression := element.get("compression"):
+        data = _inflated(data, compression)
+    charset = element.get("charset")
+    return read(data, f"{media_type};charset={charset}" if charset else media_type)
+
+
+def _inflated(data: bytes, compression: str) -> bytes:
+    """Stops just past the limit on a document, which then refuses it."""
+    if compression not in _WINDOW_BITS:
+        raise DocumentError("Its attachment's compression must be DF, GZ or ZL.")
+    inflater = zlib.decompressobj(_WINDOW_BITS[compression])
+    damaged = DocumentError("Its compressed attachment is damaged.")
+    try:
+        inflated = inflater.decompress(data, LARGEST_DOCUMENT + 1)
+    except zlib.error:
+        raise damaged from None
+    if len(inflated) <= LARGEST_DOCUMENT and (not inflater.eof or inflater.unused_data):
+        raise damaged
+    return inflated

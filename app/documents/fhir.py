@@ -1,0 +1,150 @@
+"""FHIR R4 -> the one note in a DocumentReference, DiagnosticReport, Composition or Binary."""
+
+from dataclasses import replace
+from functools import partial
+
+from app.documents.attachments import Part, ReadAttached, from_base64, only_a_link, read_parts
+from app.documents.document import Caveat, Document, NoText, TooLarge, joined, several
+from app.documents.fhir_resources import Resource, Resources, objects_at, parse_resource, text_at
+from app.documents.html import html_lines, read_html
+from app.documents.lines import laid_out
+from app.documents.media import format_named, parse_media_type
+from app.documents.patient import age_at, sex_of
+from app.documents.sections import Section, section_lines
+
+_NOTES = ("DocumentReference", "DiagnosticReport", "Composition")
+_NO_NOTE = "It holds no DocumentReference, DiagnosticReport, Composition or Binary with a note."
+_MOST_NOTES = 1000
+_STATUSES: dict[str, Caveat] = {
+    "registered": "draft_document",
+    "partial": "draft_document",
+    "preliminary": "draft_document",
+    "cancelled": "entered_in_error",
+    "entered-in-error": "entered_in_error",
+    "superseded": "superseded_document",
+}
+# Markup comes first: it says what is a heading, a row or struck out, and plain text cannot.
+_BEST_FIRST = ("ccda", "html", "rtf", "text", "fhir", "hl7", None)
+_CARE_TIMES = ("context.period.start", "effectiveDateTime", "effectivePeriod.start")
+_WRITING_TIMES = ("content.attachment.creation", "date", "issued")
+
+
+def read_fhir(text: str, read: ReadAttached) -> Document:
+    return _Notes(Resources(parse_resource(text)), read).the_one()
+
+
+class _Notes:
+    def __init__(self, resources: Resources, read: ReadAttached) -> None:
+        self._resources = resources
+        self._read = read
+        self._patients = resources.of_type("Patient")
+        self._attached: set[int] = set()  # The Binaries that are some note's attachment.
+        self._omitted = False
+
+    def the_one(self) -> Document:
+        """A report is often listed twice, once as a DocumentReference. That is one note."""
+        holders = [*self._resources.of_type(*_NOTES), *self._resources.of_type("Binary")]
+        if len(holders) > _MOST_NOTES:
+            raise TooLarge(f"The Bundle has over {_MOST_NOTES:,} notes and reports.")
+        if len({self._subject(holder) for holder in holders} - {""}) > 1:
+            raise several("patients")
+        notes: list[Document] = []
+        causes: list[str] = []
+        for holder in holders:
+            if id(holder) in self._attached:
+                continue
+            try:
+                notes.append(self._described(self._note(holder), holder))
+            except NoText as cause:
+                causes += [str(cause)] if str(cause) != _NO_NOTE else []
+                continue
+            if notes[-1].wording != notes[0].wording:
+                raise several("notes")
+        if not notes:
+            raise NoText(causes[0] if causes else _NO_NOTE)
+        return joined(notes).noting("unread_attachment" if causes else None)
+
+    def _subject(self, holder: Resource) -> int | str:
+        reference = text_at(holder, "subject.reference")
+        patient = self._resources.find(reference, holder)
+        return id(patient) if patient else reference
+
+    def _described(self, note: Document, holder: Resource) -> Document:
+        find = partial(self._resources.find, holder=holder)
+        if "subject" in holder:
+            patient = find(text_at(holder, "subject.reference"))
+        elif len(self._patients) > 1:
+            raise several("patients")
+        else:
+            patient = self._patients[0] if self._patients else {}
+        visit = text_at(holder, "context.encounter.reference")
+        encounter = find(visit or text_at(holder, "encounter.reference"))
+        times = [text_at(holder, path) for path in (*_CARE_TIMES, *_WRITING_TIMES)]
+        age = age_at(text_at(patient, "birthDate"), text_at(encounter, "period.start"), *times)
+        statuses = (_STATUSES.get(text_at(holder, name)) for name in ("status", "docStatus"))
+        return note.about(age, sex_of(text_at(patient, "gender"))).noting(*statuses)
+
+    def _note(self, holder: Resource) -> Document:
+        match holder["resourceType"]:
+            case "DocumentReference":
+                return self._best(objects_at(holder, "content.attachment"), holder)
+            case "DiagnosticReport":
+                return self._report(holder)
+            case "Composition":
+                sections = [self._section(part) for part in objects_at(holder, "section")]
+                if not (text := laid_out(section_lines(sections))):
+                    raise NoText(_NO_NOTE)
+                return Document(text).noting("omitted_text" if self._omitted else None)
+        return self._attachment(holder)
+
+    def _report(self, report: Resource) -> Document:
+        conclusion = Document(text_at(report, "conclusion"))
+        forms = objects_at(report, "presentedForm")
+        try:
+            note = self._best(forms, report)
+        except NoText:
+            note = read_html(text_at(report, "text.div"))
+            note = note if note.text else conclusion
+            if not note.text.strip():
+                raise
+            note = note.noting("unread_attachment" if forms else None)
+        if set(conclusion.wording) <= set(note.wording):
+            return note
+        return replace(note, text=f"{note.text}\n\nConclusion:\n{conclusion.text}")
+
+    def _section(self, section: Resource) -> Section:
+        lines, omitted = html_lines(text_at(section, "text.div"))
+        self._omitted |= omitted
+        parts = [self._section(part) for part in objects_at(section, "section")]
+        return Section(
+            text_at(section, "title"), text_at(section, "code.coding.code"), lines, parts
+        )
+
+    def _best(self, attachments: list[Resource], holder: Resource) -> Document:
+        """Attachments of different types are renditions of one note, and of one type its parts."""
+        parts: dict[int, list[Part]] = {}
+        for attachment in attachments:
+            linked = self._resources.find(text_at(attachment, "url"), holder)
+            if text_at(linked, "resourceType") == "Binary":
+                self._attached.add(id(linked))
+                attachment = attachment if text_at(attachment, "data") else attachment | linked
+            named = format_named(parse_media_type(text_at(attachment, "contentType"))[0])
+            part = partial(self._attachment, attachment)
+            parts.setdefault(_BEST_FIRST.index(named), []).append(part)
+        renditions, causes = [], []
+        for rank in sorted(parts):
+            try:
+                renditions.append(read_parts(parts[rank], _NO_NOTE))
+            except NoText as cause:
+                causes.append(str(cause))
+        if not renditions:
+            raise NoText(causes[0] if causes else _NO_NOTE)
+        best, *others = renditions
+        says_more = any(not set(other.wording) <= set(best.wording) for other in others)
+        return best.noting("unread_attachment" if says_more else None)
+
+    def _attachment(self, attachment: Resource) -> Document:
+        data = text_at(attachment, "data")
+        if not data and text_at(attachment, "url"):
+            raise only_a_link()
+        return self._read(from_base64(data), text_at(attachment, "contentType"))

@@ -1,0 +1,80 @@
+"""FHIR's JSON: its values by path, and the resources that refer to one another within it."""
+
+import json
+from typing import Any
+
+from app.documents.document import DocumentError, check_depth, check_markup
+
+Resource = dict[str, Any]
+
+
+def parse_resource(text: str) -> Resource:
+    check_markup(text.count("{") + text.count("["))
+    try:
+        root = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise DocumentError(f"It is not valid JSON, at character {error.pos}.") from None
+    except RecursionError:
+        check_depth(len(text))
+        raise
+    except ValueError:
+        raise DocumentError("Its JSON has a number that is too long.") from None
+    level, depth = [root], 0
+    while level := [node for node in level if isinstance(node, dict | list)]:
+        check_depth(depth := depth + 1)
+        level = [child for n in level for child in (n.values() if isinstance(n, dict) else n)]
+    if not isinstance(root, dict) or not text_at(root, "resourceType"):
+        raise DocumentError("The JSON is not a FHIR resource: it has no resourceType.")
+    return root
+
+
+def _values_at(node: Resource, path: str) -> list[Any]:
+    """As in FHIRPath, a list and a single value are walked alike."""
+    values: list[Any] = [node]
+    for name in path.split("."):
+        found = [value[name] for value in values if isinstance(value, dict) and name in value]
+        values = [
+            item for value in found for item in (value if isinstance(value, list) else [value])
+        ]
+    return values
+
+
+def objects_at(node: Resource, path: str) -> list[Resource]:
+    return [value for value in _values_at(node, path) if isinstance(value, dict)]
+
+
+def text_at(node: Resource, path: str) -> str:
+    return next((value for value in _values_at(node, path) if isinstance(value, str)), "")
+
+
+class Resources:
+    """A resource, or all of a Bundle's. A reference is looked up among them, and never fetched."""
+
+    def __init__(self, root: Resource) -> None:
+        self.all: list[Resource] = []
+        self._named: dict[str, Resource] = {}
+        self._contained: dict[tuple[int, str], Resource] = {}
+        self._add(root, "")
+
+    def of_type(self, *types: str) -> list[Resource]:
+        return [resource for resource in self.all if text_at(resource, "resourceType") in types]
+
+    def find(self, reference: str, holder: Resource) -> Resource:
+        """Empty when it is not here."""
+        if reference.startswith("#"):
+            return self._contained.get((id(holder), reference[1:]), {})
+        current = reference.partition("/_history/")[0]
+        return self._named.get(current) or self._named.get("/".join(current.split("/")[-2:]), {})
+
+    def _add(self, resource: Resource, url: str) -> None:
+        kind = text_at(resource, "resourceType")
+        if kind == "Bundle":
+            for entry in objects_at(resource, "entry"):
+                for member in objects_at(entry, "resource"):
+                    self._add(member, text_at(entry, "fullUrl"))
+            return
+        self.all.append(resource)
+        for name in filter(None, (url, f"{kind}/{text_at(resource, 'id')}")):
+            self._named[name] = resource
+        for part in objects_at(resource, "contained"):
+            self._contained[id(resource), text_at(part, "id")] = part

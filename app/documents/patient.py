@@ -1,0 +1,43 @@
+"""Age and sex, from the way that HL7's standards write them."""
+
+import re
+from datetime import date
+
+from app.documents.document import Sex
+
+_SEXES: dict[str, Sex] = {"f": "female", "female": "female", "m": "male", "male": "male"}
+_DATE = re.compile(r"\s*(\d{4})(?:-?(\d\d))?(?:-?(\d\d))?", re.ASCII)
+_OLDEST = 124
+_INFANCY = 2
+
+
+def sex_of(code: str) -> Sex:
+    return _SEXES.get(code.strip().lower(), "unknown")
+
+
+def age_at(birth: str, *times: str) -> float | None:
+    """At the first of `times` that is a date: whole years, or a fraction for an infant.
+
+    Today is never taken, since old notes are coded too, and an age can forbid a code.
+    """
+    born, then = _day(birth), next(filter(None, map(_day, times)), None)
+    if not born or not then:
+        return None
+    (first, first_is_exact), (last, last_is_exact) = born, then
+    years = last.year - first.year - ((last.month, last.day) < (first.month, first.day))
+    if years >= _INFANCY:
+        return years if years <= _OLDEST else None
+    if years < 0 or not (first_is_exact and last_is_exact):
+        return None
+    return round((last - first).days / 365, 4)
+
+
+def _day(written: str) -> tuple[date, bool] | None:
+    """A year or a month alone stands for its middle, and is not exact."""
+    if not (found := _DATE.match(written)):
+        return None
+    year, month, day = found.groups()
+    try:
+        return date(int(year), int(month or 7), int(day or (15 if month else 1))), bool(day)
+    except ValueError:
+        return None
