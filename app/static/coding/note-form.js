@@ -44,18 +44,20 @@ export class NoteForm {
     this.#form.elements.text.focus();
   }
 
+  /** Whether the form was free to take the review. */
   edit(review) {
+    if (!this.#isFree()) return false;
     const { id: noteId, patientId, text, reply } = review;
     const { age, sex } = reply.patient;
     this.#draft = this.#values;
     this.#values = { text, noteId, patientId, setting: reply.setting };
     this.#values = { age: age ?? "", sex: sex === "unknown" ? "" : sex };
     this.#setEditing(review);
+    return true;
   }
 
   async codeFiles(files) {
-    if (this.#editing) return announce("Finish or cancel the edit before you add files.");
-    if (!this.#form.elements.age.reportValidity()) return;
+    if (!this.#isFree() || !this.#form.elements.age.reportValidity()) return;
     // An age or an id can describe only one note, and typed text has the first claim to them.
     const described = files.length === 1 && !this.hasText;
     const values = { ...this.#values, ...(described ? {} : BLANK) };
@@ -103,6 +105,12 @@ export class NoteForm {
     });
     showErrors(byId("coding-errors"), errors);
     return notes;
+  }
+
+  #isFree() {
+    if (isBusy(this.#form)) announce("Another note is being coded. Try again when it is done.");
+    else if (this.#editing) announce("Finish or cancel the edit first.");
+    return !isBusy(this.#form) && !this.#editing;
   }
 
   #stopEditing() {

@@ -3,6 +3,8 @@
 import { byId } from "../shared/dom.js";
 import { MarkedText, overlaps } from "../shared/marked-text.js";
 
+const FADED_EDGE_PX = 24;
+
 const spansOf = (entries) => entries.flatMap(({ evidence }) => evidence);
 
 export class NotePane {
@@ -39,7 +41,7 @@ export class NotePane {
     if (!highlight) return;
     const frame = this.#note.getBoundingClientRect();
     const { top, bottom } = highlight.mark.getBoundingClientRect();
-    if (top < frame.top || bottom > frame.bottom) {
+    if (top < frame.top || bottom > frame.bottom - FADED_EDGE_PX) {
       this.#note.scrollTop += top - frame.top - frame.height / 3;
     }
   }

@@ -37,7 +37,12 @@ export async function describe(code) {
   return described.get(code);
 }
 
-export const search = async (q) => (await get("codes", { q, limit: MOST_RESULTS })).results;
+export async function search(q) {
+  const { results } = await get("codes", { q, limit: MOST_RESULTS });
+  // Digits with no dot match both kinds, and whoever types 042 means that diagnosis, not 04.2.
+  const isLater = ({ kind }) => kind === "procedure" && /^\d{3,}$/.test(q);
+  return results.sort((a, b) => isLater(a) - isLater(b));
+}
 
 /** The billable codes of its category or, for a code such as 486 that is one, of its section. */
 export async function relatives(code) {

@@ -73,10 +73,7 @@ export function startCoding() {
     download,
     allNotes: showForm,
     nextNote: () => (unopened() ? open(unopened()) : showForm()),
-    edit() {
-      form.edit(current);
-      showForm();
-    },
+    edit: () => form.edit(current) && showForm(),
     help: () => byId("keys").showModal(),
   };
   const act = (name) => (actions[name] ?? deskActions[name])();

@@ -1,0 +1,96 @@
+import csv
+import re
+import subprocess
+
+from playwright.sync_api import expect
+
+from app.coding.knowledge import Knowledge
+from app.documents.tables import read_table
+from app.runtime.bundle import Bundle
+from app.settings import DEFAULT_MODELS
+from benchmarks.service import NOTECODER, clean_environment
+from tests.page.coder import NOTE
+
+COLUMNS = ["id", "patient_id", "setting", "text", "diagnoses", "procedures"]
+
+
+def review_two_notes(coder, page):
+    page.get_by_label("Note ID").fill("stay-1")
+    page.get_by_label("Patient ID").fill("p-1")
+    coder.code()
+    for name in ("Accept 428.0", "Accept 272.7", "Accept 34.91", "Put 272.7 1st", "Next note"):
+        coder.button(name).click()
+    page.get_by_label("Note ID").fill("stay-1")
+    page.get_by_label("Setting").select_option("outpatient")
+    coder.code('- Café visit 😀, "unwell"; see below\nSepticemia.')
+    coder.pick("/", "038.9", "038.9")
+
+
+def test_the_download_holds_each_note_that_has_a_diagnosis(coder, page, tmp_path):
+    review_two_notes(coder, page)
+    coder.press("n")
+    coder.code("Gout.")
+    rows = read_table(coder.download(tmp_path), COLUMNS)
+    second = '\'- Café visit 😀, "unwell"; see below\nSepticemia.'
+    assert [[row.cells[column] for column in COLUMNS] for row in rows] == [
+        ["stay-1", "p-1", "inpatient", NOTE, "272.7; 428.0; ", "34.91; "],
+        ["stay-1 (2)", "", "outpatient", second, "038.9; ", ""],
+    ]
+    expect(coder.status).to_contain_text("Left out 1 with no accepted diagnosis")
+
+
+def test_the_download_trains(coder, page, tmp_path):
+    review_two_notes(coder, page)
+    notes, out = coder.download(tmp_path), tmp_path / "site"
+    flags = ["--notes", notes, "--init", "default", "--out", out, "--epochs", "1"]
+    command = [NOTECODER, "train", "coding", *flags]
+    trained = subprocess.run(command, capture_output=True, text=True, env=clean_environment())
+    assert trained.returncode == 0, trained.stderr
+
+    def counts(folder):
+        labels = Knowledge.load(Bundle.open(folder, "coding")).labels
+        return dict(zip(labels.codes, labels.counts, strict=True))
+
+    before, after = counts(DEFAULT_MODELS / "coding"), counts(out)
+    risen = {code for code in after if after[code] > before[code]}
+    assert risen == {"272.7", "428.0", "34.91", "038.9"}
+
+
+def test_no_cell_is_a_formula_whatever_the_spreadsheet_splits_at(coder, page, tmp_path):
+    for start in ("=", "+", "-", "@", " =", "\t="):
+        page.get_by_label("Note ID").fill(f"{start}1+1;=2+2")
+        page.get_by_label("Patient ID").fill(f"{start}3\t=4")
+        coder.code(f'{start}SUM(1,1)\n=5+5;=6","=7\t=8\nGout.')
+        coder.press("Shift+A", "n")
+    path = coder.download(tmp_path)
+    assert not re.search(r'[\n;\t]"*=', path.read_text(encoding="utf-8"))
+    for separator in ",;\t":
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            rows = list(csv.reader(file, delimiter=separator))
+        assert len(rows) == 7
+        assert not [cell for row in rows for cell in row if cell.strip().startswith(tuple("=+-@"))]
+
+
+def test_work_that_is_not_downloaded_is_marked_and_guarded(coder, page, tmp_path):
+    state = page.locator("#review .saved-state")
+    assert not coder.is_warned_on_leaving()
+    coder.text.fill("Half typed")
+    assert coder.is_warned_on_leaving()
+    coder.code()
+    coder.press("a")
+    coder.button("Accept 427.31").click()
+    coder.button("Accept 272.7").click()
+    expect(state).to_have_text("1 not downloaded")
+    assert coder.is_warned_on_leaving()
+    coder.download(tmp_path)
+    expect(state).to_have_text("All downloaded")
+    assert not coder.is_warned_on_leaving()
+    coder.press("Shift+A", "n")
+    assert coder.is_warned_on_leaving()
+
+    remove = page.get_by_role("button", name="Remove note-")
+    remove.click()  # Playwright declines the question.
+    page.once("dialog", lambda question: question.accept())
+    remove.click()
+    expect(page.get_by_text("No notes yet")).to_be_visible()
+    assert not coder.is_warned_on_leaving()

@@ -1,0 +1,55 @@
+import pytest
+from playwright.sync_api import expect
+
+LONG_NOTE = (
+    "Hypertension, congestive heart failure and stage 3 chronic kidney disease.\n"
+    f"Type 2 diabetes with peripheral neuropathy.\n{'=' * 300}\n"
+    + "She slept well and ate her breakfast.\n" * 50
+    + "Fabry disease. No pneumonia."
+)
+# Whatever is wider than its box or the window, and any two pieces of text that overlap in a row.
+MISFITS = """() => {
+    const shown = (selector, within = document) =>
+        [...within.querySelectorAll(selector)].filter((one) => one.checkVisibility());
+    const tooWide = shown("body *:not(input, select, .unseen)").filter((one) =>
+        one.getBoundingClientRect().right > document.documentElement.clientWidth + 1
+        || (one.clientWidth && one.scrollWidth > one.clientWidth + 1));
+    const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
+        && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
+    const overlapping = shown(".row, .bar, .pane > header, .toolbar").filter((row) => {
+        const parts = shown(".code, .title, .tag, .score, .icon, .small, .legend, h2, h3", row);
+        const boxes = parts.flatMap((part) => [...part.getClientRects()]);
+        return boxes.some((a, place) => boxes.slice(place + 1).some((b) => meet(a, b)));
+    });
+    return [...tooWide, ...overlapping].map((one) => one.outerHTML.slice(0, 120));
+}"""
+IS_UNCOVERED = """(one) => {
+    const { left, top } = one.getClientRects()[0];
+    return one.contains(document.elementFromPoint(left + 4, top + 8));
+}"""
+
+
+@pytest.mark.parametrize(("width", "height"), [(1366, 650), (1120, 700), (768, 1024), (320, 640)])
+def test_nothing_is_clipped_or_overlapping(coder, page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    assert page.evaluate(MISFITS) == []
+    page.get_by_label("Note ID").fill("x" * 120)
+    coder.code(LONG_NOTE)
+    coder.press("Shift+A")
+    coder.pick("/", "804.45", "804.45")  # The longest title.
+    assert page.evaluate(MISFITS) == []
+
+    coder.select("272.7")
+    coder.press("k", "j")
+    assert coder.chosen.first.evaluate(IS_UNCOVERED)
+    assert coder.row("272.7").locator(".code").evaluate(IS_UNCOVERED)
+    coder.press("s")
+    expect(page.get_by_role("option", name="272.7")).to_be_in_viewport()
+    assert page.evaluate(MISFITS) == []
+
+    coder.press("Escape", "n")
+    assert page.evaluate(MISFITS) == []
+    page.get_by_role("tab", name="Thought records").click()
+    coder.button("With self-harm wording").click()
+    expect(page.get_by_role("heading", name="Possible self-harm wording")).to_be_visible()
+    assert page.evaluate(MISFITS) == []
