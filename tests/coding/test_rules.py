@@ -6,6 +6,8 @@ INPATIENT = {
     "hedged": ("Discharge diagnosis: probable acute pancreatitis.", "577.0", ""),
     "excluded": ("Possible appendicitis. Later, appendicitis was ruled out.", "", "540 541"),
     "explained symptom": ("Cough and fever. Pneumonia.", "486", "786.2 780.6"),
+    "not terrorism": ("Cholera with dehydration.", "001.9", "E979"),
+    "war": ("Open wound of thigh from shrapnel during war operations.", "E991.9", ""),
     "test result": ("Diagnosis: gout.\nLabs: mild hyponatremia.", "274.9", "276"),
     "combination": ("Gallstones. Acute cholecystitis.", "574.00", "574.2 575"),
     "acute and chronic": ("Acute on chronic pancreatitis.", "577.0 577.1", ""),

@@ -57,6 +57,7 @@ RULES: tuple[Rule, ...] = (
     general.most_specific,
     general.explained_symptoms,
     procedures.approach_is_not_coded,
+    causes.circumstance_must_be_stated,
     causes.external_cause_never_alone,
     # Fifth digits.
     diabetes.diabetes_type_and_control,

@@ -17,6 +17,7 @@ _AFTER_CARE = [
 ]
 _POISONING_CAUSES = CodeSet("E850-E869 E930-E952 E962 E980-E982 977.9")
 _ADVERSE_EFFECTS = CodeSet("E930-E949")
+_CIRCUMSTANCES = [(CodeSet("E979 E999.1"), "terrorism"), (CodeSet("E990-E998 E999.0"), "war")]
 _DRUG_LISTS = (SECTION["allergies"], SECTION["medications"])
 _DRUG_POISONINGS = CodeSet("960-979")
 _COMPLICATIONS_OF_CARE = CodeSet("997.0-997.5 997.9")
@@ -113,6 +114,14 @@ def complications_of_care(sheet: Sheet) -> None:
                     sheet.put_aside(condition, "combined")
                 else:
                     sheet.add(condition.code, score, condition.mentions, None)
+
+
+def circumstance_must_be_stated(sheet: Sheet) -> None:
+    """The tabular list names a knife or cholera under these codes, but only as examples."""
+    for codes, circumstance in _CIRCUMSTANCES:
+        if (causes := sheet.accepted(codes)) and not sheet.find(_WORDS[circumstance]):
+            for cause in causes:
+                sheet.overrule(cause, f"The note does not put it down to {circumstance}.")
 
 
 def external_cause_never_alone(sheet: Sheet) -> None:
