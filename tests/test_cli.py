@@ -97,7 +97,7 @@ def test_code_writes_a_line_for_each_note_and_fails_if_any_did(notecoder, tmp_pa
     coded = [line["frequent"][0] for line in lines if "error" not in line]
     assert [(code["code"], bool(code["evidence"])) for code in coded] == [("274.9", True)] * 3
     errors = [line["error"] for line in lines if "error" in line]
-    for error, cause in zip(errors, ["blank", "200,000", "read", "No such file"], strict=True):
+    for error, cause in zip(errors, ["blank", "200,000", ".pdf", "No such file"], strict=True):
         assert cause in error
     assert "4 of 7 notes" in message
 

@@ -132,8 +132,9 @@ class Archive:
             opening = file.read(_PEEK_BYTES).replace(b"\0", b"").lower()
             if self._columns.text.lower().encode() in opening:
                 row = next(replace(self._columns, id=self._columns.id or "id").rows(path), None)
-                # A FHIR resource has both too, but its text is an object.
-                return row is not None and not isinstance(row.cells[self._columns.text], dict)
+                if row and not row.fault:
+                    # A FHIR resource has both too, but its text is an object.
+                    return not isinstance(row.cells[self._columns.text], dict)
         return False
 
 

@@ -78,6 +78,17 @@ def test_a_table_under_a_notes_suffix_is_not_coded_as_one_note(code, name, conte
     assert code(write(name, content)).ids == ["1", "2"]
 
 
+@pytest.mark.parametrize("line_break", ["", "\n"])
+def test_a_fhir_resource_is_not_taken_for_a_table(code, line_break):
+    parts = [
+        '{"resourceType": "DocumentReference", "id": "1", "text": {"status": "empty"}, "type":',
+        '{"id": "2", "text": "Letter"}',
+        ', "content": [{"attachment": {"contentType": "text/plain", "data": "R291dC4="}}]}',
+    ]
+    (row,) = code(write("a.json", line_break.join(parts))).rows
+    assert (row["id"], row["text"]) == ("a.json", "Gout.")
+
+
 def test_age_sex_and_setting_come_from_their_columns(code):
     rows = ["67;F;Out-patient", "0,5;male;", ">89;NULL;IP", "300;;", ";2;", ";;ward"]
     table = write("t.csv", "text;Age;Sex;Setting\n" + "".join(f"Gout.;{row}\n" for row in rows))
