@@ -26,7 +26,8 @@ class CodeSearch:
             found = (
                 leaf for leaf in self._titles if codes[leaf].replace(dots, "").startswith(start)
             )
-            return sorted(found, key=codes.__getitem__)
+            # "042" is a diagnosis as typed, before it is the procedure 04.2 without its dot.
+            return sorted(found, key=lambda leaf: (not codes[leaf].startswith(start), codes[leaf]))
         return list(
             dict.fromkeys(
                 self._titled(self._spell_out(query)) + self._titled(tokenize(query).words)

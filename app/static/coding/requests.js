@@ -38,10 +38,7 @@ export async function describe(code) {
 }
 
 export async function search(q) {
-  const { results } = await get("codes", { q, limit: MOST_RESULTS });
-  // Digits with no dot match both kinds, and whoever types 042 means that diagnosis, not 04.2.
-  const isLater = ({ kind }) => kind === "procedure" && /^\d{3,}$/.test(q);
-  return results.sort((a, b) => isLater(a) - isLater(b));
+  return (await get("codes", { q, limit: MOST_RESULTS })).results;
 }
 
 /** The billable codes of its category or, for a code such as 486 that is one, of its section. */
