@@ -1,7 +1,7 @@
-"""Fine-tuning on a site's notes: python -m benchmarks.training [--notes 50000]
+"""Fine-tuning on a site's notes: python -m benchmarks.training [--notes 50000 [--epochs 1]]
 
 Without --notes, 120 short notes teach three invented phrases. With it, that many notes of 1,500
-words are trained on for one epoch.
+words are trained on.
 """
 
 import argparse
@@ -64,12 +64,12 @@ def fine_tune(notes: Iterable[LabelledNote], folder: Path, *flags: str) -> float
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--notes", type=int)
-    count = parser.parse_args().notes
+    parser.add_argument("--epochs", default="1")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        if count:
-            seconds = fine_tune(long_notes(count), folder, "--epochs", "1")
-            print(f"{count / seconds:.1f} notes a second")
+        if options.notes:
+            seconds = fine_tune(long_notes(options.notes), folder, "--epochs", options.epochs)
         else:
             seconds = fine_tune(invented_notes(120), folder)
             coder = Coder(open_bundle(str(folder / "model")), Backend())

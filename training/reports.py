@@ -1,20 +1,30 @@
-"""Tables and plots, as the commands give them."""
+"""Progress, tables and plots, as the commands give them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import typer
+from rich import progress
+from rich.console import Console
 
 from app.errors import UserError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+T = TypeVar("T")
+
 
 def report(message: str) -> None:
     """On standard error, so that standard output holds results alone."""
     typer.echo(message, err=True)
+
+
+def track(
+    items: Iterable[T], description: str, total: int | None = None, done: int = 0
+) -> Iterable[T]:
+    return progress.track(items, description, total, done, console=Console(stderr=True))
 
 
 def markdown_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:

@@ -74,7 +74,7 @@ def test_each_model_learns_and_only_some_offer_unseen_codes(task, name, tmp_path
 def test_padding_changes_no_score(network):
     torch.manual_seed(0)
     model, labels = network(torch.randn(9, 16), SIZES, torch.rand(5)), np.arange(5)
-    alone, padded = (model.logits(np.array([n]), labels, None) for n in ([3, 4], [3, 4, 0, 0, 0]))
+    alone, padded = (model.scorer(labels, None)(np.array([n])) for n in ([3, 4], [3, 4, 0, 0, 0]))
     torch.testing.assert_close(alone, padded)
 
 
@@ -90,7 +90,9 @@ def test_eszsl_matches_its_closed_form():
 def test_the_command_prints_a_row_for_each_model(table, tmp_path):
     plot = tmp_path / "recall.png"
     result = notecoder(
-        "evaluate coding --model CNN --model eszsl --epochs 1", notes=table, plot=plot
+        "evaluate coding --model CNN --model eszsl --epochs 1 --sample-labels 2",
+        notes=table,
+        plot=plot,
     )
     names = [line.split("|")[1].strip() for line in result.stdout.split("\n\n")[1].splitlines()[2:]]
     assert names == ["Random", "CNN", "ESZSL"]

@@ -12,9 +12,9 @@ from app.runtime.backend import Backend
 from app.runtime.bundle import Bundle, Manifest, write_bundle
 from app.runtime.graphs import Runtime
 from tests.site.tables import SHORTHAND, notecoder, shorthand_rows, write_csv
-from training.site.corpus import ByLength
 from training.site.notes import read_coded_table
 from training.site.recipe import SiteRecipe, build_site_bundle
+from training.zagcnn.by_length import ByLength
 from training.zagcnn.model import Sizes
 
 

@@ -31,7 +31,10 @@ Size = Annotated[
     Literal["default", "paper"] | None,
     typer.Option(help="The layer sizes of a new network. Default: paper with --mimic."),
 ]
-Epochs = Annotated[int, typer.Option(min=1, help="The most passes over the notes.")]
+Epochs = Annotated[
+    float,
+    typer.Option(min=0.01, max=1000, help="The most passes over the notes. May be a fraction."),
+]
 WordVectors = Annotated[
     str,
     typer.Option(help="For a new network: a word2vec text file, random, or the default model's."),

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from rich.progress import track
 
 from app.arrays import Floats
 from app.coding.analysis import analyse
@@ -24,6 +23,7 @@ from training.coding.ranker import example_of, fit_ranker
 from training.coding.real_notes import RealNotes
 from training.coding.synthetic import SyntheticNotes, filler_terms
 from training.evaluation.coding import Outcome, measure, outcome_of
+from training.reports import track
 from training.zagcnn.checkpoint import Checkpoint, fingerprint_of
 from training.zagcnn.export import export_network
 from training.zagcnn.graph import LabelGraph

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from rich.progress import track
 from sklearn.decomposition import PCA
 
 from app.arrays import Floats
 from app.coding.vocabulary import PADDING, UNKNOWN, Vocabulary
 from app.runtime.bundle import DEFAULT_MODELS, Bundle
+from training.reports import track
 from training.sources.word2vec import read_word_vectors
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"

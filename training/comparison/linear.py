@@ -15,7 +15,7 @@ from app.coding.network import mean_title_vectors
 from training.comparison.task import Scorer, Task
 from training.evaluation.groups import UNRANKED
 
-_LOGISTIC_C = (10, 100, 1000)
+_LOGISTIC_C = (10, 100)
 _ESZSL_GAMMAS, _ESZSL_LAMBDAS = (0.1, 1, 10), (0.1, 1, 10, 100)
 
 
@@ -42,7 +42,7 @@ def fit_logistic(task: Task) -> Scorer:
     design = _Design(task)
 
     def fitted(penalty: float) -> Scorer:
-        fits = Parallel(n_jobs=-1, prefer="threads")(
+        fits = Parallel(n_jobs=-1)(
             delayed(_one_label)(design.features, column.toarray().ravel(), penalty)
             for column in design.truth.T
         )
@@ -58,7 +58,10 @@ def _one_label(
 ) -> tuple[sparse.csr_matrix, float]:
     if truth.all():
         return sparse.csr_matrix((1, features.shape[1])), float(np.log(len(truth)))
-    model = LogisticRegression(C=c, l1_ratio=1, solver="liblinear", tol=1e-3, random_state=0)
+    # liblinear penalises the intercept too, and scaling it up all but undoes that.
+    model = LogisticRegression(
+        C=c, l1_ratio=1, solver="liblinear", tol=1e-2, intercept_scaling=10, random_state=0
+    )
     model.fit(features, truth)
     return sparse.csr_matrix(model.coef_), model.intercept_[0]
 

@@ -3,6 +3,8 @@
 Shapes are as in training/zagcnn/model.py.
 """
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor, nn
 
@@ -19,11 +21,13 @@ class _PerLabel(NoteModel):
         self.output = nn.Linear(sizes.filters, len(label_shares))
         self.output.bias.data[:] = label_shares.logit(eps=1e-6)
 
-    def logits(self, notes: Ints, labels: Ints, graph: LabelGraph) -> Tensor:
-        words, mask = self.words(self.tensor(notes))
-        rows = self.tensor(labels)
-        documents = self.pool(self.encoder.document_features(words, mask), mask, rows)
-        return (documents * self.output.weight[rows]).sum(dim=-1) + self.output.bias[rows]
+    def scorer(self, labels: Ints, graph: LabelGraph) -> Callable[[Ints], Tensor]:
+        return lambda notes: self.forward(self.tensor(notes), self.tensor(labels))
+
+    def forward(self, notes: Tensor, labels: Tensor) -> Tensor:
+        words, mask = self.words(notes)
+        documents = self.pool(self.encoder.document_features(words, mask), mask, labels)
+        return (documents * self.output.weight[labels]).sum(dim=-1) + self.output.bias[labels]
 
     def pool(self, features: Tensor, mask: Tensor, labels: Tensor) -> Tensor:
         """D (B, n, u) -> (B, L, u), or (B, 1, u) if all labels share it."""

@@ -1,7 +1,9 @@
 """Trains the paper's four networks, all alike: Adam at 0.001, eight notes a step."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import torch
@@ -11,25 +13,25 @@ from training.coding.real_notes import padded
 from training.comparison.networks import Acnn, Cnn
 from training.comparison.task import Scorer, Task
 from training.evaluation.groups import UNRANKED
+from training.zagcnn.by_length import ByLength
 from training.zagcnn.checkpoint import Checkpoint
 from training.zagcnn.graph import LabelGraph
 from training.zagcnn.model import NoteModel, Sizes, Zagcnn
-from training.zagcnn.trainer import Batch, EarlyStop, Schedule, train
+from training.zagcnn.trainer import Batch, EarlyStop, Schedule, mixed_precision, train
 
 _NOTES_A_STEP = 8
 _LEARNING_RATE = 1e-3
-_UNSEEN_A_STEP = 512
+_UNSEEN_SHARE = 1 / 6
 _PATIENCE = 5
-# Attention holds notes x labels x words numbers, and scoring keeps it under this many.
-_MOST_ATTENTION = 2**27
 
 
 @dataclass(frozen=True)
 class Settings:
     sizes: Sizes
     word_vectors: Floats
-    epochs: int
+    epochs: float
     seed: int
+    sampled_labels: int | None = None  # The paper scores them all at every step.
 
 
 def fit_network(name: str, task: Task, settings: Settings, checkpoint: Checkpoint) -> Scorer:
@@ -40,27 +42,33 @@ def fit_network(name: str, task: Task, settings: Settings, checkpoint: Checkpoin
     offered = task.judged if zero_shot else task.seen
     unseen = np.setdiff1d(offered, np.concatenate([task.seen, task.held_out]))
 
+    by_length = ByLength(range(len(notes.texts)), lambda row: len(notes.texts[row]), _NOTES_A_STEP)
+
     def batches(random: np.random.Generator) -> list[Batch]:
-        """Every seen label, and enough others to teach that they are mostly wrong."""
-        rows = random.integers(len(notes.texts), size=_NOTES_A_STEP)
-        labels = np.concatenate([task.seen, random.permutation(unseen)[:_UNSEEN_A_STEP]])
+        rows = by_length.draw(random)
+        seen = random.permutation(task.seen)[: settings.sampled_labels]
+        # A few unseen labels teach that those are mostly wrong.
+        others = random.permutation(unseen)[: math.ceil(_UNSEEN_SHARE * len(seen))]
+        labels = np.unique(np.concatenate([seen, others, *(notes.right[row] for row in rows)]))
         targets = np.array([np.isin(labels, notes.right[row]) for row in rows], dtype=np.float32)
         return [Batch(padded([notes.texts[row] for row in rows]), labels, targets)]
 
-    def scorer(texts: Sequence[Ints]) -> Iterator[Floats]:
-        size = max(
-            _MOST_ATTENTION // (len(offered) * max(settings.sizes.filters, *map(len, texts))), 1
-        )
-        for first in range(0, len(texts), size):
-            with torch.no_grad():
-                logits = model.logits(padded(texts[first : first + size]), offered, graph)
-            scores = np.full((len(logits), len(graph.titles)), UNRANKED, dtype=np.float32)
-            scores[:, offered] = logits.cpu().numpy()
-            yield from scores
+    def scorer(texts: Sequence[Ints], labels: Ints = offered) -> Iterator[Floats]:
+        with torch.no_grad():
+            score = model.scorer(labels, graph)
+        for text in texts:
+            scores = np.full(len(graph.titles), UNRANKED, dtype=np.float32)
+            with torch.no_grad(), mixed_precision(model):
+                scores[labels] = score(padded([text]))[0].float().cpu().numpy()
+            yield scores
 
-    epoch = -(-len(notes.texts) // _NOTES_A_STEP)
-    schedule = Schedule(name.upper(), settings.epochs * epoch, _LEARNING_RATE, settings.seed, epoch)
-    early_stop = EarlyStop(lambda: task.validation_error(scorer), _PATIENCE)
+    epoch = len(by_length)
+    schedule = Schedule(
+        name.upper(), math.ceil(settings.epochs * epoch), _LEARNING_RATE, settings.seed, epoch
+    )
+    early_stop = EarlyStop(
+        lambda: task.validation_error(partial(scorer, labels=task.seen)), _PATIENCE
+    )
     train(model, graph, batches, schedule, checkpoint, early_stop)
     return scorer
 

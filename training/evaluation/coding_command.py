@@ -38,6 +38,10 @@ def evaluate(
     hold_out: Annotated[
         int, typer.Option(min=0, help="With --model: codes to keep out of training altogether.")
     ] = 0,
+    sample_labels: Annotated[
+        int | None,
+        typer.Option(min=1, help="With --model: score only so many wrong codes a step, for a CPU."),
+    ] = None,
     epochs: options.Epochs = 30,
     size: options.Size = None,
     word_vectors: options.WordVectors = "random",
@@ -50,7 +54,7 @@ def evaluate(
     if model:
         options.refuse_flags(context, "coding_model", "to --model, which trains its own")
     else:
-        flags = "hold_out epochs size word_vectors seed checkpoints"
+        flags = "hold_out sample_labels epochs size word_vectors seed checkpoints"
         options.refuse_flags(context, flags, "without --model")
     options.check_word_vectors(word_vectors)
 
@@ -78,9 +82,11 @@ def evaluate(
         sizes = options.sizes_of(size, mimic)
         vectors = starting_vectors(word_vectors, task.knowledge.vocabulary, sizes.word_width)
         names = [m.value for m in Model if m != Model.ALL and (m in model or Model.ALL in model)]
-        origin = fingerprint_of(intake.digest(), hold_out, epochs, sizes, word_vectors, seed)
+        origin = fingerprint_of(
+            intake.digest(), hold_out, sample_labels, epochs, sizes, word_vectors, seed
+        )
         with options.checkpoint_folder(checkpoints, plot) as folder:
-            settings = Settings(sizes, vectors, epochs, seed)
+            settings = Settings(sizes, vectors, epochs, seed, sample_labels)
             results, pools = compare(names, task, settings, folder, origin)
     else:
         if bundle.manifest.training_data.get("digest") == intake.digest():

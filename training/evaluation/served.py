@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from rich.progress import track
 
 from app.arrays import Floats, Ints
 from app.codes.icd9 import Kind, kind_of
@@ -22,6 +21,7 @@ from training.evaluation.groups import (
     pools_of,
     random_figures,
 )
+from training.reports import track
 from training.site.notes import SiteNote
 
 

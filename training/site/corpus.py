@@ -1,11 +1,10 @@
 """Reads each training note once, and keeps only its terms. Words that are new may become terms."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from rich.progress import track
 
 from app.arrays import Ints
 from app.coding.candidates import PLAIN_MERIT
@@ -14,6 +13,7 @@ from app.coding.reading import NOT_THE_CASE
 from app.coding.vocabulary import PADDING, UNKNOWN, Vocabulary
 from training.coding.real_notes import Lesson, labels_to_score
 from training.coding.synthetic import filler_terms
+from training.reports import track
 from training.site.notes import SiteNote
 
 # A word that fewer patients' notes have may be a name.
@@ -34,6 +34,9 @@ class ReadNote:
     @property
     def terms(self) -> Ints:
         return np.extract(self.clauses != PADDING, self.clauses)[:_LONGEST]
+
+    def length(self) -> int:
+        return len(self.clauses)
 
     def lesson(self) -> Lesson:
         return Lesson(self.terms, self.scored, self.right)
@@ -87,25 +90,3 @@ def read_corpus(notes: Sequence[SiteNote], knowledge: Knowledge, new_words: bool
 def _could_be_a_term(word: str) -> bool:
     """Not a date, a dose or a record number."""
     return sum(map(str.isdigit, word)) <= min(2, len(word) // 2)
-
-
-class ByLength:
-    """Batches of notes of about one length, which waste little on padding."""
-
-    def __init__(self, notes: Iterable[ReadNote], size: int) -> None:
-        self._notes = sorted(notes, key=lambda note: len(note.clauses))
-        self._size = min(size, len(self._notes))
-
-    def __len__(self) -> int:
-        return -(-len(self._notes) // self._size)
-
-    def __iter__(self) -> Iterator[list[ReadNote]]:
-        for first in range(0, len(self._notes), self._size):
-            yield self._notes[first : first + self._size]
-
-    def draw(self, random: np.random.Generator) -> list[ReadNote]:
-        """Every note is as likely as any other."""
-        span = min(4 * self._size, len(self._notes))
-        first = int(random.integers(-span + 1, len(self._notes)))
-        near = self._notes[max(first, 0) : first + span]
-        return [near[row] for row in random.permutation(len(near))[: self._size]]

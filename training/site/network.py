@@ -1,5 +1,7 @@
 """Trains ZAGCNN on a site's notes, while it rehearses every known phrase so as to forget none."""
 
+import math
+import time
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +13,10 @@ from app.coding.vocabulary import UNKNOWN
 from training.coding.lexicon import Wording
 from training.coding.real_notes import batch_of
 from training.coding.synthetic import SyntheticNotes
-from training.site.corpus import ByLength, Corpus, ReadNote
+from training.reports import report
+from training.site.corpus import Corpus, ReadNote
 from training.site.wordings import SiteWording
+from training.zagcnn.by_length import ByLength
 from training.zagcnn.checkpoint import Checkpoint, Progress
 from training.zagcnn.graph import LabelGraph
 from training.zagcnn.model import Zagcnn
@@ -30,7 +34,7 @@ class Course:
     corpus: Corpus  # Its notes are the ones to learn from.
     validation: list[ReadNote]
     rehearsed: list[Wording]
-    epochs: int
+    epochs: float
     learning_rate: float
     seed: int
 
@@ -54,7 +58,7 @@ def train_network(
     synthetic = SyntheticNotes(
         course.rehearsed, labels, knowledge.vocabulary, knowledge.lexicon, corpus.filler
     )
-    real = ByLength(corpus.notes, _NOTES_A_STEP)
+    real = ByLength(corpus.notes, ReadNote.length, _NOTES_A_STEP)
     # The site's common codes must also be seen where they are wrong.
     used = [label for note in corpus.notes for label in note.right]
     ranked = np.flatnonzero(knowledge.facts.ranked)
@@ -67,19 +71,20 @@ def train_network(
         random = np.random.default_rng(0)
         return sum(
             batch_loss(model, graph, batch(notes, random)).item() * len(notes)
-            for notes in ByLength(course.validation, _NOTES_A_STEP)
+            for notes in ByLength(course.validation, ReadNote.length, _NOTES_A_STEP)
         ) / len(course.validation)
 
+    def batches(random: np.random.Generator) -> list[Batch]:
+        nonlocal drawn
+        drawn += len(notes := real.draw(random))
+        return [batch(notes, random), synthetic.batch(random, _REHEARSED_A_STEP)]
+
+    drawn, started = 0, time.perf_counter()
     epoch = max(len(real), _FEWEST_STEPS_AN_EPOCH)
     check_every = min(epoch, _MOST_STEPS_A_CHECK)
-    return train(
-        model,
-        graph,
-        lambda random: [
-            batch(real.draw(random), random),
-            synthetic.batch(random, _REHEARSED_A_STEP),
-        ],
-        Schedule("Learning", course.epochs * epoch, course.learning_rate, course.seed, check_every),
-        checkpoint,
-        EarlyStop(validation_loss, _PATIENCE) if course.validation else None,
-    )
+    steps = math.ceil(course.epochs * epoch)
+    schedule = Schedule("Learning", steps, course.learning_rate, course.seed, check_every)
+    early_stop = EarlyStop(validation_loss, _PATIENCE) if course.validation else None
+    progress = train(model, graph, batches, schedule, checkpoint, early_stop)
+    report(f"Learned from {drawn / (time.perf_counter() - started):.1f} notes a second.")
+    return progress

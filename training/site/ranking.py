@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from rich.progress import track
 
 from app.codes.icd9 import Kind
 from app.coding.analysis import analyse
@@ -17,6 +16,7 @@ from app.coding.ranker import Ranker
 from training.coding.labelled_notes import LabelledNote
 from training.coding.ranker import Example, example_of
 from training.evaluation.coding import Outcome, measure, outcome_of
+from training.reports import track
 from training.site.notes import SiteNote
 
 

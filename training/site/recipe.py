@@ -1,6 +1,7 @@
 """From a site's coded notes to a measured bundle."""
 
 import random
+import time
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -39,7 +40,7 @@ _LISTED_NOTES, _WRITTEN_NOTES = 300, 150
 
 @dataclass(frozen=True)
 class SiteRecipe:
-    epochs: int
+    epochs: float
     seed: int = 0
     sizes: Sizes | None = None  # Given to train from scratch.
     word_vectors: str = "default"
@@ -119,7 +120,9 @@ def _learn_network(
     writer: BundleWriter,
 ) -> tuple[Knowledge, list[Wording]]:
     """Writes all of the bundle but its ranker."""
+    started = time.perf_counter()
     corpus = read_corpus(parts.network + parts.ranker, known)
+    report(f"Read {len(corpus.notes) / (time.perf_counter() - started):.1f} notes a second.")
     wordings = find_wordings(corpus, known.vocabulary)
     knowledge = with_wordings(known, corpus.vocabulary, wordings)
     every_note = parts.network + parts.ranker + parts.validation

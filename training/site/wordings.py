@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from rich.progress import track
 from scipy.stats import binom
 
 from app.arrays import Bools, Ints
 from app.coding.vocabulary import PADDING, UNKNOWN, Vocabulary
 from training.coding.lexicon import NEVER_MATCHED
+from training.reports import track
 from training.site.corpus import LEAST_PATIENTS, Corpus, ReadNote
 
 _LONGEST = 3

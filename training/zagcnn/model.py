@@ -4,6 +4,7 @@ Shapes: B notes, n words, L labels, d the word width, u filters, s the filter wi
 width. Nothing here belongs to one label, which is why a label needs no training examples.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import torch
@@ -128,8 +129,8 @@ class NoteModel(nn.Module):
         words = self.dropout(functional.embedding(notes, self.word_vectors))
         return words, (notes != 0).to(words.dtype)
 
-    def logits(self, notes: Ints, labels: Ints, graph: LabelGraph) -> Tensor:
-        """Word indices (B, n) and labels, (L,) or (B, L), -> (B, L)."""
+    def scorer(self, labels: Ints, graph: LabelGraph) -> Callable[[Ints], Tensor]:
+        """For labels (L,) or (B, L), a function from word indices (B, n) to logits (B, L)."""
         raise NotImplementedError
 
 
@@ -155,10 +156,11 @@ class Zagcnn(NoteModel):
         logits: Tensor = self.note_scorer(*self.words(notes), label_vectors)[0]
         return logits
 
-    def logits(self, notes: Ints, labels: Ints, graph: LabelGraph) -> Tensor:
+    def scorer(self, labels: Ints, graph: LabelGraph) -> Callable[[Ints], Tensor]:
         part, places = graph.around(labels)
         vectors = self.label_vectors(self.tensor(part.titles), self.tensor(part.edges))
-        return self.forward(self.tensor(notes), functional.embedding(self.tensor(places), vectors))
+        chosen = functional.embedding(self.tensor(places), vectors)
+        return lambda notes: self.forward(self.tensor(notes), chosen)
 
     @torch.no_grad()
     def start_as_word_matcher(self) -> None:

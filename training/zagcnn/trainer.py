@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from rich.progress import track
 from torch import Tensor
 from torch.nn import functional
 
 from app.arrays import Floats, Ints
+from training.reports import track
 from training.zagcnn.checkpoint import Checkpoint, Progress
 from training.zagcnn.graph import LabelGraph
 from training.zagcnn.model import NoteModel
@@ -61,7 +61,7 @@ def train(
     if early_stop and not progress.errors:
         _validate(model, early_stop, progress)
     steps = range(progress.step, schedule.steps)
-    for step in track(steps, schedule.name, total=schedule.steps, completed=progress.step):
+    for step in track(steps, schedule.name, schedule.steps, progress.step):
         if early_stop and progress.checks_since_best >= early_stop.patience:
             break
         random = np.random.default_rng([schedule.seed, step])
@@ -93,12 +93,16 @@ def _validate(model: NoteModel, early_stop: EarlyStop, progress: Progress) -> No
 
 
 def batch_loss(model: NoteModel, graph: LabelGraph, batch: Batch) -> Tensor:
-    device = model.word_vectors.device
-    with torch.autocast(device.type, torch.bfloat16, enabled=_has_fast_bfloat16(device)):
-        logits = model.logits(batch.notes, batch.labels, graph)
-    targets = torch.as_tensor(batch.targets, device=device)
+    with mixed_precision(model):
+        logits = model.scorer(batch.labels, graph)(batch.notes)
+    targets = torch.as_tensor(batch.targets, device=logits.device)
     loss = functional.binary_cross_entropy_with_logits(logits.float(), targets, reduction="sum")
     return loss / len(targets)
+
+
+def mixed_precision(model: NoteModel) -> torch.autocast:
+    device = model.word_vectors.device
+    return torch.autocast(device.type, torch.bfloat16, enabled=_has_fast_bfloat16(device))
 
 
 def _has_fast_bfloat16(device: torch.device) -> bool:
