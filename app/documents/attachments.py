@@ -3,7 +3,7 @@
 import base64
 from collections.abc import Callable, Iterable
 
-from app.documents.document import Document, DocumentError, NoText, joined
+from app.documents.document import Document, DocumentError, NoText, check_attachments, joined
 
 # Bytes and their media type, which may be "".
 ReadAttached = Callable[[bytes, str], Document]
@@ -32,7 +32,8 @@ def as_attached(text: str, media_type: str, read: ReadAttached) -> Document:
 def read_parts(parts: Iterable[Part], when_none: str) -> Document:
     """All that have text, with a warning if any has none."""
     documents, causes = [], []
-    for part in parts:
+    for count, part in enumerate(parts, 1):
+        check_attachments(count)
         try:
             documents.append(part())
         except NoText as cause:

@@ -10,9 +10,11 @@ from app.errors import UserError
 LARGEST_DOCUMENT = 10_000_000
 LONGEST_NOTE = 200_000
 DEEPEST_NESTING = 200
+MOST_ATTACHMENTS = 100
 # Elements, control words or fields. With the depth, it bounds the time that a document can take.
 MOST_MARKUP = 500_000
 _WORD = re.compile(r"\w+")
+_ITEM_NUMBER = re.compile(r"^[ \t]*+\d{1,2}[.)]\s", re.MULTILINE)
 
 Sex = Literal["female", "male", "unknown"]
 Caveat = Literal[
@@ -57,7 +59,7 @@ class Document:
     @property
     def wording(self) -> tuple[str, ...]:
         """What renditions of one note share, though their list marks and layout differ."""
-        return tuple(word for word in _WORD.findall(self.text.casefold()) if not word.isdigit())
+        return tuple(_WORD.findall(_ITEM_NUMBER.sub("", self.text).casefold()))
 
 
 class DocumentError(UserError):
@@ -84,6 +86,7 @@ def joined(parts: Iterable[Document]) -> Document:
         whole = whole.about(part.age, part.sex).noting(*part.caveats)
         if (wording := part.wording) not in seen:
             seen.add(wording)
+            check_length(len(whole.text) + len(part.text))
             whole = replace(whole, text=f"{whole.text}\n\n{part.text}").noting("joined_parts")
     return whole
 
@@ -97,11 +100,16 @@ def check_length(characters: int) -> None:
         raise TooLarge(f"The note is over {LONGEST_NOTE:,} characters.")
 
 
+def check_attachments(count: int) -> None:
+    if count > MOST_ATTACHMENTS:
+        raise TooLarge(f"It has over {MOST_ATTACHMENTS} attachments or reports.")
+
+
 def check_depth(depth: int) -> None:
     if depth > DEEPEST_NESTING:
         raise DocumentError(f"It is nested more than {DEEPEST_NESTING} levels deep.")
 
 
-def check_markup(pieces: int) -> None:
-    if pieces > MOST_MARKUP:
-        raise TooLarge(f"It has over {MOST_MARKUP:,} pieces of markup.")
+def check_markup(pieces: int, most: int = MOST_MARKUP) -> None:
+    if pieces > most:
+        raise TooLarge(f"It has over {most:,} pieces of markup.")

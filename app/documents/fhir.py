@@ -4,7 +4,16 @@ from dataclasses import replace
 from functools import partial
 
 from app.documents.attachments import Part, ReadAttached, from_base64, only_a_link, read_parts
-from app.documents.document import Caveat, Document, NoText, TooLarge, joined, several
+from app.documents.document import (
+    Caveat,
+    Document,
+    NoText,
+    TooLarge,
+    check_attachments,
+    check_length,
+    joined,
+    several,
+)
 from app.documents.fhir_resources import Resource, Resources, objects_at, parse_resource, text_at
 from app.documents.html import html_lines, read_html
 from app.documents.lines import laid_out
@@ -40,6 +49,7 @@ class _Notes:
         self._patients = resources.of_type("Patient")
         self._attached: set[int] = set()  # The Binaries that are some note's attachment.
         self._omitted = False
+        self._characters = 0
 
     def the_one(self) -> Document:
         """A report is often listed twice, once as a DocumentReference. That is one note."""
@@ -108,13 +118,16 @@ class _Notes:
             if not note.text.strip():
                 raise
             note = note.noting("unread_attachment" if forms else None)
-        if set(conclusion.wording) <= set(note.wording):
+        if " ".join(conclusion.wording) in " ".join(note.wording):
             return note
         return replace(note, text=f"{note.text}\n\nConclusion:\n{conclusion.text}")
 
     def _section(self, section: Resource) -> Section:
         lines, omitted = html_lines(text_at(section, "text.div"))
         self._omitted |= omitted
+        # One for the section itself, so that empty ones cannot go on for ever.
+        self._characters += 1 + sum(len(line.text) + 1 for line in lines)
+        check_length(self._characters)
         parts = [self._section(part) for part in objects_at(section, "section")]
         return Section(
             text_at(section, "title"), text_at(section, "code.coding.code"), lines, parts
@@ -122,6 +135,7 @@ class _Notes:
 
     def _best(self, attachments: list[Resource], holder: Resource) -> Document:
         """Attachments of different types are renditions of one note, and of one type its parts."""
+        check_attachments(len(attachments))
         parts: dict[int, list[Part]] = {}
         for attachment in attachments:
             linked = self._resources.find(text_at(attachment, "url"), holder)

@@ -9,7 +9,7 @@ Resource = dict[str, Any]
 
 
 def parse_resource(text: str) -> Resource:
-    check_markup(text.count("{") + text.count("["))
+    check_markup(sum(map(text.count, "{[<")))
     try:
         root = json.loads(text)
     except json.JSONDecodeError as error:

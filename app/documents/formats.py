@@ -12,6 +12,7 @@ from app.documents.document import (
     NoText,
     TooLarge,
     UnsupportedFormat,
+    check_attachments,
     check_length,
 )
 from app.documents.fhir import read_fhir
@@ -32,7 +33,6 @@ from app.documents.rtf import read_rtf, without_binary
 
 SUFFIXES = frozenset(FORMAT_OF_SUFFIX)
 _DEEPEST_ATTACHMENT = 3
-_MOST_ATTACHMENTS = 100
 # Compression, or many references to one attachment, can make them outweigh their document.
 _MOST_ATTACHED_BYTES = 2 * LARGEST_DOCUMENT
 _NEVER_IN_TEXT = re.compile(r"[\x00-\x06]")
@@ -107,8 +107,9 @@ class _Reading:
     def _read_attached(self, data: bytes, media_type: str) -> Document:
         self._attachments += 1
         self._attached_bytes += len(data)
-        if self._attachments > _MOST_ATTACHMENTS or self._attached_bytes > _MOST_ATTACHED_BYTES:
-            raise TooLarge(f"It has over {_MOST_ATTACHMENTS} attachments, or over 20 MB of them.")
+        check_attachments(self._attachments)
+        if self._attached_bytes > _MOST_ATTACHED_BYTES:
+            raise TooLarge("Its attachments are over 20 MB in all.")
         if self._depth == _DEEPEST_ATTACHMENT:
             raise DocumentError(f"Its attachments are nested more than {self._depth} deep.")
         name, charset = parse_media_type(media_type)

@@ -12,6 +12,7 @@ _HEADER = re.compile(r"MSH([^\w\s])([^\w\s]{4,5}?)\1")
 _BATCH_HEADERS = re.compile(r"(?:(?:FHS|BHS)[^\r\n]*+\s++)*+")
 # The start of an MLLP frame is whitespace too.
 _RAW_HEADER = re.compile(rb"\s*+(?:(?:FHS|BHS)[^\r\n]*+\s++)*+MSH([^\w\s])([^\r\n]*+)")
+_MOST_SEPARATORS = 150_000  # The library is slow over each.
 _LINE_END = re.compile(r"\r\n|[\r\n]")
 
 
@@ -52,7 +53,7 @@ class Segment:
 
 class _Marks:
     def __init__(self, field: str, others: str) -> None:
-        self.component, self.repetition = others[:2]
+        self.component, self.repetition = others[0], others[1]
         self._meanings = dict(zip("FSRET", field + others, strict=False))
         escape, repetition = re.escape(others[2]), re.escape(self.repetition)
         formatting = r"\.(?:br|sp|ce|fi|nf|in|ti|sk)[ +\-\d]{0,6}"
@@ -82,7 +83,7 @@ def parse_segments(text: str) -> list[Segment]:
     header = _HEADER.match(text)
     if not header or len(set(marks := header[1] + header[2])) < len(marks):
         raise DocumentError("It is not HL7 v2, which opens with MSH and its five separators.")
-    check_markup(sum(map(text.count, marks + "\r\n")))
+    check_markup(sum(map(text.count, marks + "\r\n")), _MOST_SEPARATORS)
     field, others = header.groups()
     opens_segment = re.compile(rf"[\s\ufeff]*+([A-Z][A-Z0-9]{{2}}){re.escape(field)}")
     segments: list[list[str]] = []

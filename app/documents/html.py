@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from app.documents.document import Document
+from app.documents.document import Document, check_markup
 from app.documents.lines import Line, laid_out
 from app.documents.markup import parse_html
 from app.documents.narrative import Narrative
@@ -23,6 +23,8 @@ def read_html(text: str) -> Document:
 
 def html_lines(text: str) -> tuple[list[Line], bool]:
     """The lines, and whether any text was left out."""
+    if not text:
+        return [], False
     root = parse_html(text)
     classes = {name for sheet in root.iter("style") for name in _omitting_classes(sheet.text or "")}
 
@@ -40,6 +42,7 @@ def html_lines(text: str) -> tuple[list[Line], bool]:
 
 def _omitting_classes(sheet: str) -> Iterator[str]:
     """Those of plain rules such as `span.gone {...}`, which is how word processors write them."""
+    check_markup(sheet.count("{") + sheet.count("}"))
     depth, selectors = 0, ""
     pieces = _BRACE.split(sheet)
     for text, brace in zip(pieces[::2], pieces[1::2], strict=False):

@@ -6,6 +6,8 @@ from lxml import etree
 
 from app.documents.document import DocumentError, check_depth, check_markup
 
+_LONGEST_NAMESPACE = 200
+
 
 class _Tree:
     """Stops the parser at a limit. lxml's own tree takes quadratic time over attributes."""
@@ -35,6 +37,11 @@ class _Tree:
 
 
 class _XmlTree(_Tree):
+    def start_ns(self, prefix: str, name: str) -> None:
+        # lxml copies it into the name of every element and attribute.
+        if len(name) > _LONGEST_NAMESPACE:
+            raise DocumentError(f"A namespace is over {_LONGEST_NAMESPACE} characters.")
+
     def doctype(self, *_: str) -> None:
         raise DocumentError("XML with a DOCTYPE is not read, as no entity is ever followed.")
 

@@ -85,10 +85,7 @@ def _clauses(cells: list[str], names: list[str], asked: set[int]) -> Iterator[st
         if not cell or cell in _WORDS["empty_boxes"]:
             continue
         if cell.lower() in _WORDS["ticks"] and name:
-            cell, name = (name, "") if _folded(name) in _ANSWERS else ("Yes", name)
-            answers_subject = not name
-        else:
-            answers_subject = not details or _folded(cell) in _WORDS["verdicts"]
+            cell = name if _folded(name) in _ANSWERS else "Yes"
         if name or subject:
             cell = _SPELLED_OUT.get(cell.lower(), cell)
         is_answer = _folded(cell) in _ANSWERS
@@ -96,7 +93,9 @@ def _clauses(cells: list[str], names: list[str], asked: set[int]) -> Iterator[st
             # Under "Present on admission", a "No" does not deny the diagnosis.
             asked.add(at)
             remarks.append(f"{name.rstrip(':? ')} = {cell.lower()}")
-        elif is_answer and subject and not verdict and (name or answers_subject):
+        elif is_answer and not name and at % 2 and details and details[-1][-1].isalpha():
+            details[-1] += f": {cell}"  # A form with two questions to a row.
+        elif is_answer and subject and not verdict and (name or _answers_row(cell, details)):
             verdict = cell
         elif not subject and at >= subject_at and _NAMES_SOMETHING.search(cell):
             subject = cell.rstrip(": ")
@@ -108,6 +107,11 @@ def _clauses(cells: list[str], names: list[str], asked: set[int]) -> Iterator[st
         subject = f"Planned: {subject}" if planned else subject
         yield f"{subject}: {said[0]}" if said else subject
     yield from (*said[1:], *remarks)
+
+
+def _answers_row(answer: str, details: list[str]) -> bool:
+    """In a column with no name, a "No" after other words may answer anything."""
+    return _folded(answer) in _WORDS["verdicts"] or not any(map(_NAMES_SOMETHING.search, details))
 
 
 def _misleads(name: str, column: int) -> bool:
@@ -122,7 +126,8 @@ def _is_subject(name: str) -> bool:
 
 def _asks_presence(name: str) -> bool:
     words = _folded(name).split()
-    return _WORDS["presence"].issuperset(words) or any(map(str.isdigit, words))
+    is_date = any(len(word) == 4 and word.isdigit() for word in words)
+    return is_date or _WORDS["presence"].issuperset(words) or " ".join(words) in _ANSWERS
 
 
 def _folded(cell: str) -> str:

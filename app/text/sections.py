@@ -107,7 +107,7 @@ def _outside_lists(headings: list[Heading], gaps: list[str]) -> Iterator[Heading
 def _list_end(heading: Heading, gaps: list[str]) -> int:
     """The end of the bulleted lines right under a heading that silences them."""
     end, count = heading.end, len(gaps) - 1
-    if heading.section not in ONE_PARAGRAPH or _opens_item(gaps[heading.first]):
+    if heading.section not in ONE_PARAGRAPH or _opens_item(f"\n{gaps[heading.first]}"):
         return end
     while end < count and _opens_item(gaps[end]):
         if end > heading.end and has_blank_line(gaps[end]):

@@ -12,6 +12,7 @@ import pytest
 
 from app.server.logs import JsonLines
 from tests.api.clients import JSON, KEYS, NOTE, POST_ROUTES, THOUGHT, begin_post, metric, problem_of
+from tests.documents.writers import CCDA, FHIR, HL7, RTF, attachment, message, obx, reference
 from tests.programs import eventually
 
 MARKER = "Quetzalcoatl"
@@ -26,6 +27,16 @@ BAD_ITEMS = [
     {"text": TEXT, "patient": {"sex": MARKER, "age": MARKER, MARKER: MARKER}},
     {"text": TEXT, "id": MARKER * 50},
     TEXT,
+]
+BAD_DOCUMENTS = [
+    (TEXT, f"text/plain; charset={MARKER}"),
+    (f"<{MARKER}>{TEXT}</a>", CCDA),
+    (f"<{MARKER}>{TEXT}</{MARKER}>", CCDA),
+    (f"{{\\rtf1 {TEXT}", RTF),
+    (json.dumps({"resourceType": MARKER}), FHIR),
+    (json.dumps(reference(attachment(TEXT, f"image/{MARKER}"))), FHIR),
+    (message(obx(TEXT), kind=MARKER), HL7),
+    (message(obx(f"^^{MARKER}^Base64^\\Q\\{TEXT}", "ED")), HL7),
 ]
 
 
@@ -45,6 +56,10 @@ def provoke_errors(client):
         yield client.post(route, content=TEXT, headers={"Content-Type": f"text/{MARKER}"})
         yield client.post(route, content=TEXT, headers={"Authorization": f"Bearer {MARKER}"})
         yield client.get(f"{route}?text={MARKER}", headers={"X-Request-ID": MARKER})
+    for body, media_type in BAD_DOCUMENTS:
+        yield client.post(NOTE, content=body, headers={"Content-Type": media_type})
+    for query in (f"{MARKER}=1", f"age={MARKER}", f"sex={MARKER}"):
+        yield client.post(f"{NOTE}?{query}", content=TEXT, headers={"Content-Type": "text/plain"})
     for path in (
         "/{}",
         "/codes/{}",
