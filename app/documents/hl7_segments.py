@@ -89,6 +89,8 @@ def parse_segments(text: str) -> list[Segment]:
     segments: list[list[str]] = []
     for line in filter(str.strip, _LINE_END.split(text)):
         opening = opens_segment.match(line)
+        if not opening and f"OBX{field}" in line:
+            raise DocumentError("An OBX segment has other characters before it on its line.")
         if not opening:  # A line break that the sender did not escape.
             segments[-1] += [f"{others[2]}.br{others[2]}", line]
         elif opening[1] == "ADD":

@@ -126,7 +126,8 @@ def _lines(report: list[Segment]) -> Iterator[str]:
 
 
 def _label(segment: Segment) -> str:
-    return (segment.value(3, 2) or segment.value(3)) if segment.name == "OBX" else ""
+    label = (segment.value(3, 2) or segment.value(3)) if segment.name == "OBX" else ""
+    return " ".join(label.split())
 
 
 def _result(segment: Segment) -> str:

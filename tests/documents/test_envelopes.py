@@ -120,6 +120,7 @@ def test_a_conclusion_is_added_unless_the_report_has_it():
         (message(obx("a.rtf", "RP")), HL7, "only a link"),
         (message(obx("4.1", "NM", "K")), HL7, "no OBX segment has text"),
         (message(obx("µ"), charset="UNICODE UTF-8").encode("cp1252"), HL7, "charset"),
+        (message(obx("gout"), f"> {obx('anemia')}"), HL7, "before it"),
         ("gout", HL7, "not HL7"),
     ],
 )
