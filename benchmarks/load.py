@@ -19,7 +19,8 @@ from statistics import median
 
 import numpy as np
 
-from app.coding.coder import LONGEST_NOTE, Coder
+from app.coding.coder import Coder
+from app.documents.document import LONGEST_NOTE
 from app.runtime.backend import Backend
 from app.runtime.bundle import DEFAULT_MODELS, Bundle
 from app.runtime.cache import VectorCache

@@ -16,8 +16,16 @@ FORBIDDEN = {
     "app/codes": (*UPPER, *MODELS),
     "app/documents": (*UPPER, *MODELS),
     "app/runtime": (*UPPER, *MODELS),
-    "training": ("app.api",),
-    "training/zagcnn": ("app.codes.icd9", "training.coding"),
+    "app/api": ("app.bulk", "app.server"),
+    "app/bulk": ("app.api", "app.server"),
+    "training": (*UPPER, "benchmarks"),
+    "training/zagcnn": (
+        "app.codes.icd9",
+        "training.coding",
+        "training.site",
+        "training.comparison",
+    ),
+    "training/sources": ("training.coding", "training.site", "training.zagcnn"),
 }
 
 

@@ -18,11 +18,10 @@ from app.api.raw_bodies import (
 )
 from app.api.schemas import DEFAULT_TOP_K, RequestBody, StrictBody, TopK, text_field
 from app.api.service import Service
-from app.coding.coder import LONGEST_NOTE
 from app.coding.document import code_document
 from app.coding.encounter import Setting
 from app.coding.reply import CodedDocument, CodedNote, Patient
-from app.documents.document import DocumentError
+from app.documents.document import LONGEST_NOTE, DocumentError
 from app.documents.formats import read_document
 from app.runtime.stages import stage
 

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from importlib.metadata import version
 from pathlib import Path
 from typing import Protocol, Self
 
@@ -23,10 +22,9 @@ class Model:
     device: str
 
     def identity(self) -> dict[str, str]:
-        """All that decides the codes. The runtime and the device change only their rounding."""
+        """The runtime and the device change only the rounding, so they are left out."""
         extra_codes = self.extra_codes.read_bytes() if self.extra_codes else b""
         return {
-            "notecoder release": version("notecoder"),
             "model": self.bundle.manifest.version,
             "--extra-codes": hashlib.sha256(extra_codes).hexdigest(),
         }

@@ -26,7 +26,6 @@ from app.runtime.stages import stage
 from app.text.assertion import assertion_name
 from app.text.sections import SECTIONS
 
-LONGEST_NOTE = 200_000
 _MOST_EVIDENCE = 3
 _NOTHING_RECOMMENDED = NoteWarning(
     code="nothing_recommended",

@@ -1,6 +1,6 @@
 """What coding a note returns, over HTTP and on the command line."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
@@ -73,7 +73,7 @@ class CodedNote(BaseModel):
 
     def without_evidence(self) -> "CodedNote":
         """A copy that holds none of the note's text."""
-        bare = {
+        bare: dict[str, Any] = {
             name: [code.model_copy(update={"evidence": []}) for code in getattr(self, name)]
             for name in ("frequent", "few_zero_shot", "set_aside")
         }

@@ -22,7 +22,7 @@ def declared_charset(data: bytes) -> str | None:
         return None
     name = b"".join(header[2].split(header[1])[16:17]).partition(b"~")[0].strip().upper()
     if name.startswith(b"8859/"):
-        return f"ISO-{name.decode('latin_1')}"
+        return f"ISO-{name.decode('latin_1').replace('/', '-')}"
     return "UTF-8" if name.endswith(b"UTF-8") else None
 
 

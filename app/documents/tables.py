@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice, starmap
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO, cast
 
 import charset_normalizer
 from python_calamine import CalamineError, CalamineWorkbook
@@ -105,7 +105,7 @@ def _read_text(table: Table, sample: bytes) -> Iterator[Row]:
             raise TableError(path, _NOT_AN_OBJECT, 1)
         is_json = opening.startswith("{") or path.suffix.lower() in _JSON_LINES_SUFFIXES
         for row in (_read_json_lines if is_json and opening else read_delimited)(text, table):
-            yield replace(row, share_read=text.buffer.tell() / size)
+            yield replace(row, share_read=cast(BinaryIO, text.buffer).tell() / size)
 
 
 def _read_json_lines(text: TextIO, table: Table) -> Iterator[Row]:

@@ -1,6 +1,7 @@
 """CSV for spreadsheets, and --resume."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -146,3 +147,16 @@ def test_a_checkpoint_says_when_it_is_damaged_or_from_a_later_release(code, tabl
 )
 def test_flags_that_cannot_work_are_refused(code, table, flags, cause):
     assert cause in code(table, *flags).status
+
+
+def test_a_stored_run_resumes(code):
+    stored = Path(__file__).parents[1] / "stored"
+    for path in stored.glob("archive-v1.*"):
+        shutil.copy(path, path.name)
+    out, earlier = Path("archive-v1.jsonl"), (stored / "archive-v1.jsonl").read_bytes()
+    flags = ["--out", out, "--resume", "--top-k", 1, "--coding-model", stored / "coding-v1"]
+    Path("notes.csv").write_text("id,text\n1,Gout.\n2,COPD.\n")
+    assert "have changed" in code("notes.csv", *flags).status
+    Path("notes.csv").write_text("id,text\n1,Gout.\n2,Asthma.\n3,Anemia.\n")
+    assert code("notes.csv", *flags).status == 0
+    assert json.loads(out.read_bytes().removeprefix(earlier))["id"] == "3"

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.coding.coder import LONGEST_NOTE, Coder
+from app.coding.coder import Coder
 from app.coding.reply import Patient
+from app.documents.document import LONGEST_NOTE
 from app.runtime.backend import Backend
 from app.runtime.graphs import Runtime
 

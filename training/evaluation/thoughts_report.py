@@ -5,9 +5,8 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from app.errors import UserError
 from training.evaluation.thoughts import GRIDS, Result
-from training.thoughts.card import markdown_table
+from training.reports import markdown_table, save_plot
 
 
 def results_table(results: Sequence[Result]) -> str:
@@ -37,8 +36,4 @@ def draw_learning_curve(results: Sequence[Result], path: Path) -> None:
         panel.minorticks_off()
     panels[0].set_ylabel("Category accuracy")
     panels[0].legend()
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        figure.savefig(path, dpi=90)
-    except (OSError, ValueError) as error:
-        raise UserError(f"Cannot write the plot {path}: {error}") from None
+    save_plot(figure, path)

@@ -64,6 +64,8 @@ def train_network(
     ranked = np.flatnonzero(knowledge.facts.ranked)
     bystanders = np.concatenate([ranked, used[:: len(used) // len(ranked) + 1]])
 
+    drawn, started = 0, time.perf_counter()
+
     def batch(notes: list[ReadNote], random: np.random.Generator) -> Batch:
         return batch_of([note.lesson() for note in notes], bystanders, random)
 
@@ -79,7 +81,6 @@ def train_network(
         drawn += len(notes := real.draw(random))
         return [batch(notes, random), synthetic.batch(random, _REHEARSED_A_STEP)]
 
-    drawn, started = 0, time.perf_counter()
     epoch = max(len(real), _FEWEST_STEPS_AN_EPOCH)
     check_every = min(epoch, _MOST_STEPS_A_CHECK)
     steps = math.ceil(course.epochs * epoch)

@@ -10,8 +10,8 @@ from typing import NamedTuple, cast, get_args
 
 from app.codes.icd9 import Kind, kind_of
 from app.codes.labels import LabelSpace
-from app.coding.coder import LONGEST_NOTE
 from app.coding.encounter import Setting
+from app.documents.document import LONGEST_NOTE
 from app.documents.tables import TableError, read_table
 from training.coding.labelled_notes import LabelledNote
 from training.site.codes import Fault, holds_number, read_codes

@@ -14,8 +14,6 @@ from app.errors import UserError
 # Stands where a name or a date was taken out.
 _REDACTION = re.compile(r"\[\*\*.*?\*\*\]", re.DOTALL)
 
-csv.field_size_limit(2**31 - 1)
-
 
 class Admission(NamedTuple):
     patient: str

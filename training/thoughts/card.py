@@ -1,9 +1,10 @@
 """Writes a thought bundle's MODEL_CARD.md from its manifest."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 from app.runtime.bundle import BundleWriter
+from training.reports import markdown_table
 
 _TEMPLATE = Path(__file__).with_name("card_template.md")
 _SITE_NOTE = """\
@@ -12,14 +13,6 @@ guard it as you guard the records. The encoder, dictionary and screen are the st
 _OPEN_NOTE = """\
 The figures are for thoughts that were kept out of the encoder's fine-tuning, with the SVMs
 cross-validated over them. The sigmoids and the threshold were fitted to those same scores."""
-
-
-def markdown_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
-    """Padded, so that it reads well in a terminal too."""
-    table = [list(header), *(["n/a" if cell is None else str(cell) for cell in r] for r in rows)]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    table.insert(1, ["-" * width for width in widths])
-    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in table)
 
 
 def scores_table(measured: Mapping[str, Mapping[str, object]]) -> str:

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from app.errors import UserError
+from training.reports import report
 
 Records = Annotated[
     Path | None,
@@ -43,9 +44,9 @@ def train(
         from training.thoughts.records import rare_label_warnings, train_on_records
 
         for warning in rare_label_warnings(examples):
-            _report(f"Warning: {warning}")
+            report(f"Warning: {warning}")
         base = Bundle.open(init or DEFAULT_MODELS / "thoughts", "thoughts")
-        manifest = train_on_records(examples, read_written(), base, out, _report)
+        manifest = train_on_records(examples, read_written(), base, out, report)
     elif open_data and not records:
         if init:
             raise UserError("--init goes with --records: --open-data starts from --encoder.")
@@ -53,7 +54,7 @@ def train(
         from training.thoughts.curriculum import read_sources
         from training.thoughts.open_data import train_on_open_data
 
-        manifest = train_on_open_data(read_sources(open_data), encoder, out, _report)
+        manifest = train_on_open_data(read_sources(open_data), encoder, out, report)
     else:
         raise UserError("Give either --records or --open-data.")
     typer.echo(scores_table(manifest.scores["measured"]))
@@ -95,15 +96,11 @@ def evaluate(
         unlabelled = [row.text("text") for row in read_table(auxiliary, ["text"])]
     else:
         unlabelled = read_comments(open_data) if open_data else [e.text for e in read_written()]
-    _report(f"Using {len(texts)} of {len(examples)} thoughts: those in a single category")
+    report(f"Using {len(texts)} of {len(examples)} thoughts: those in a single category")
     represent = protocol.learn_representations(texts, unlabelled, atoms)
     results = list(protocol.run_protocol(texts, labels, represent, protocol.REPEATS_BY_SIZE))
     if skipped := sorted(protocol.REPEATS_BY_SIZE.keys() - {result.size for result in results}):
-        _report(f"Warning: too few thoughts in some category to split {skipped} texts 2/20/3/11")
+        report(f"Warning: too few thoughts in some category to split {skipped} texts 2/20/3/11")
     typer.echo(results_table(results))
     draw_learning_curve(results, plot)
-    _report(f"Drew {plot}")
-
-
-def _report(message: str) -> None:
-    typer.echo(message, err=True)
+    report(f"Drew {plot}")
