@@ -7,10 +7,12 @@ import numpy as np
 
 from app.arrays import Ints
 from app.text.abbreviations import Abbreviations
-from app.text.assertion import FAMILY, HISTORICAL, sentence_assertions
-from app.text.sections import SECTION, find_headings, section_of_words
+from app.text.assertion import FAMILY, HISTORICAL, NEGATED, sentence_assertions
+from app.text.headings import find_headings, section_of_words
+from app.text.sections import SECTION
 from app.text.sentences import sentence_starts
 from app.text.spelling import Speller
+from app.text.tick_boxes import unticked_words
 from app.text.tokens import tokenize
 
 _PAUSES = frozenset(",:()")
@@ -56,6 +58,7 @@ class NoteReader:
         heading_starts = {heading.first for heading in headings}
         sections = section_of_words(headings, gaps)
         mended, known = self._mend(tokens.words), self._abbreviations.known
+        unticked = unticked_words(text, tokens)
 
         words: list[str] = []
         sources: list[int] = []
@@ -81,7 +84,7 @@ class NoteReader:
             sources += origins
             words += spelled
             inherited = _SECTION_FLAGS.get(sections[first], 0)
-            flags += [flag | inherited for flag in sentence_assertions(spelled, spelled_gaps)]
+            flags += [f | inherited for f in _assertions(spelled, spelled_gaps, origins, unticked)]
 
         pauses = [gap != " " and not _PAUSES.isdisjoint(gap) for gap in gaps]
         source = np.array(sources, dtype=np.int64)
@@ -114,3 +117,16 @@ class NoteReader:
             return words
         mended = {word: self._speller.mend(word) for word in set(words)}
         return [mended[word] for word in words]
+
+
+def _assertions(
+    words: list[str], gaps: list[str], origins: list[int], unticked: set[int]
+) -> list[int]:
+    """An empty box's label is negated, and is no cue: "☒ Yes ☐ No" denies nothing."""
+    if unticked.isdisjoint(origins):
+        return sentence_assertions(words, gaps)
+    kept = [place for place, origin in enumerate(origins) if origin not in unticked]
+    kept_gaps = ["".join(gaps[before + 1 : place + 1]) for before, place in pairwise([-1, *kept])]
+    flags = sentence_assertions([words[place] for place in kept], kept_gaps)
+    by_place = dict(zip(kept, flags, strict=True))
+    return [by_place.get(place, NEGATED) for place in range(len(words))]

@@ -159,3 +159,27 @@ def test_abbreviations_follow_case_and_context(text, words):
 def test_only_slips_in_long_medical_words_are_mended(written, meant):
     speller = Speller({"pneumonia": 9, "strictor": 9, "febrile": 9, "gout": 9}, ["stricter"])
     assert speller.mend(written) == meant
+
+
+@pytest.mark.parametrize(
+    ("text", "assertion"),
+    [
+        ("☐ Pneumonia\n☒ Asthma", "negated"),
+        ("☐ Asthma\n☒ Pneumonia", "present"),
+        ("Has had: ☐ Asthma ☒ Gout ☐ Pneumonia", "negated"),
+        ("[ ] Asthma  [x] Pneumonia", "present"),
+        ("[X] Asthma  [ ] Pneumonia", "negated"),
+        ("Asthma ☒ Pneumonia ☐", "negated"),
+        ("Asthma ☐ Pneumonia ☒", "present"),
+        ("Pneumonia: ☒ Yes ☐ No", "present"),
+        ("Pneumonia: ☐ Yes ☒ No", "negated"),
+        ("Pneumonia ☐ Yes ☒ No", "negated"),
+        ("Pneumonia: ☒ No ☐ Yes", "negated"),
+        ("Pneumonia: Yes ☒ No ☐", "present"),
+        ("Pneumonia? Yes ☐ No ☒", "negated"),
+        ("☐ Consent signed. She has pneumonia.", "present"),
+        ("Pneumonia, seen by [ ]", "present"),
+    ],
+)
+def test_tick_boxes(text, assertion):
+    assert assertion_of("pneumonia", text) == assertion
