@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+LONGEST_DRUG_NAME = 5  # In words.
+
 
 class DrugRow(NamedTuple):
     """A row of the Table of Drugs and Chemicals. "-" stands where there is no code."""
@@ -18,7 +20,7 @@ class DrugRow(NamedTuple):
 @dataclass(frozen=True)
 class CodeTables:
     edits: dict[str, list[str]]  # The Medicare Code Editor's lists, by edit.
-    drugs: dict[str, list[str]]  # A DrugRow for each name.
+    drugs: dict[str, list[str]]  # A DrugRow for each name, in folded words one space apart.
     # The tabular list's notes, by the code that they stand under, as CodeSet ranges.
     excludes: dict[str, str]
     code_first: dict[str, str]

@@ -19,6 +19,8 @@ def phrases():
             IndexEntry(("Creak",), ("715.9",)),
             IndexEntry(("Sweetness", "nerve"), ("250.6", "357.2")),
             IndexEntry(("Neoplasm", "gizzard"), ("151.9", "197.8", "-", "211.1", "-", "-")),
+            IndexEntry(("Rattle NEC",), ("786.09",)),
+            IndexEntry(("Hum NOS",), ("388.30",)),
             IndexEntry(("Retired",), ("793.1X",)),
         ],
         icd10_terms=[IndexEntry(("Squeak",), ("R06",))],
@@ -43,6 +45,8 @@ def phrases():
         ("gizzard cancer", "151.9", ""),
         ("gizzard metastasis", "197.8", ""),
         ("Squeak", "786.07", ""),
+        ("Rattle", "786.09", ""),
+        ("Hum", "388.30", ""),
     ],
 )
 def test_an_entry_reaches_billable_codes(phrases, phrase):

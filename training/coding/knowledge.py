@@ -5,6 +5,8 @@ from dataclasses import asdict
 from app.coding.knowledge import Knowledge
 from app.coding.titles import title_terms
 from app.runtime.bundle import BundleWriter
+from app.text.abbreviations import Abbreviations
+from app.text.note import NoteReader
 from training.coding.label_facts import compile_facts, compile_tables
 from training.coding.lexicon import Wording, compile_lexicon, compile_wordings
 from training.coding.open_data import OpenData
@@ -12,11 +14,12 @@ from training.coding.phrases import collect_phrases
 
 
 def compile_knowledge(data: OpenData, english_words: list[str]) -> tuple[Knowledge, list[Wording]]:
-    labels, tables = data.labels, compile_tables(data)
+    labels = data.labels
     notes = data.mtsamples + data.case_reports
     wordings, vocabulary = compile_wordings(
         collect_phrases(data), labels, notes, data.abbreviations, english_words
     )
+    tables = compile_tables(data, NoteReader(Abbreviations(vocabulary.abbreviations)))
     lexicon = compile_lexicon(wordings, labels, vocabulary)
     facts = compile_facts(labels, tables, data.discharges)
     return Knowledge(

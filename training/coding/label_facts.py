@@ -26,7 +26,8 @@ from app.coding.label_facts import (
     LabelFacts,
 )
 from app.coding.rules.tables import EXPLAINED_SYMPTOMS, tabular_note
-from training.coding.drugs import drug_rows
+from app.text.note import NoteReader
+from training.coding.drugs import drug_table
 from training.coding.open_data import OpenData
 from training.sources.nhds import Discharge
 
@@ -40,14 +41,14 @@ _PRIOR_USES, _PRIOR_LEADS = 2, 0.3
 _WIDEST_NOTE = 120
 
 
-def compile_tables(data: OpenData) -> CodeTables:
+def compile_tables(data: OpenData, reader: NoteReader) -> CodeTables:
     def notes(name: str) -> dict[str, str]:
         cited = {code: getattr(entry, name) for code, entry in data.tabular.items()}
         return {code: " ".join(dict.fromkeys(codes)) for code, codes in cited.items() if codes}
 
     return CodeTables(
         edits=data.edits,
-        drugs={name: list(row) for name, row in drug_rows(data).items() if name.isalpha()},
+        drugs=drug_table(data, reader),
         excludes=notes("excludes"),
         code_first=notes("code_first"),
         use_additional=notes("use_additional"),

@@ -20,7 +20,7 @@ from training.coding.phrases import Phrase
 from training.coding.vocabulary import build_vocabulary
 
 NEVER_MATCHED = """
-    an the of and or to in on at by for from with due as into is was that any nec nos other
+    an the of and or to in on at by for from with due as into is was that any other
     others unspecified specified site sites mention elsewhere associated involving personal
     patient its own than such certain etc ie eg see also either
 """.split()

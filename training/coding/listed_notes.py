@@ -32,7 +32,7 @@ def listed_notes(
     names = defaultdict(list)
     for wording in wordings:
         words, code = wording.words, labels.codes[wording.label]
-        plain = 0 < len(words) <= _LONGEST_NAME and not {"nec", "specified"}.intersection(words)
+        plain = 0 < len(words) <= _LONGEST_NAME and "specified" not in words
         clear = len(meanings[frozenset(words)]) == 1 and wording.partner == NO_LABEL
         if wording.source is Source.INDEX and plain and clear and code in _DISEASES:
             names[code].append(" ".join(reversed(words)))

@@ -25,6 +25,9 @@ _UNWRITTEN = re.compile(
     r"|\b(?:initial|subsequent) episode of care|\bepisode of care|,? closed\b|^closed\b",
     re.IGNORECASE,
 )
+# The index's "not elsewhere classified" and "not otherwise specified". Left in, they would be
+# spelled out as in a note, where NEC is necrotizing enterocolitis.
+_CODERS_MARKS = re.compile(r"\b(?:NEC|NOS)\b", re.IGNORECASE)
 _IS_DEFAULT = re.compile(r"unspecified|without|not stated", re.IGNORECASE)
 # The neoplasm table's six columns, as clinicians say them.
 _BEHAVIOURS = (
@@ -153,7 +156,7 @@ class _Digits:
             return
         text = phrase.text
         if phrase.source is not Source.CLINICIAN:
-            text = _UNWRITTEN.sub("", without_brackets(text))
+            text = _CODERS_MARKS.sub("", _UNWRITTEN.sub("", without_brackets(text)))
         yield Phrase(text, code, phrase.source, self._default(phrase.partner))
         if phrase.source in (Source.CLINICIAN, Source.INDEX):
             for sibling, words in self._siblings(code):

@@ -1,10 +1,10 @@
 """What did the harm: drugs rightly or wrongly taken, medical care, and other external causes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from app.codes.icd9 import EXTERNAL_CAUSES, POISONINGS, CodeSet, kind_of
 from app.codes.tables import DrugRow
-from app.coding.reading import NOT_THE_CASE
+from app.coding.rules.drug_names import drugs_at
 from app.coding.rules.tables import read_table, read_wordings
 from app.coding.sheet import Mention, Sheet, Suggestion
 from app.text.assertion import HISTORICAL
@@ -21,19 +21,9 @@ _CIRCUMSTANCES = [(CodeSet("E979 E999.1"), "terrorism"), (CodeSet("E990-E998 E99
 _DRUG_LISTS = (SECTION["allergies"], SECTION["medications"])
 _DRUG_POISONINGS = CodeSet("960-979")
 _COMPLICATIONS_OF_CARE = CodeSet("997.0-997.5 997.9")
-# The table lists these as preparations, but a note means the patient's own.
-_OF_THE_BODY = frozenset(_TABLE["of_the_body"].split())
 _INTENTS = ("undetermined", "assault", "suicide")
 # In words, between a drug and what is said of it.
 _BLAME_REACH, _EVENT_REACH = 4, 8
-
-
-def _drugs(sheet: Sheet, positions: Iterable[int]) -> Iterator[tuple[DrugRow, int]]:
-    for position in positions:
-        word = sheet.note.words[position]
-        row = sheet.tables.drugs.get(word) or sheet.tables.drugs.get(word.removesuffix("s"))
-        if row and word not in _OF_THE_BODY and not sheet.note.flags[position] & NOT_THE_CASE:
-            yield DrugRow(*row), position
 
 
 def poisoning(sheet: Sheet) -> None:
@@ -45,17 +35,17 @@ def poisoning(sheet: Sheet) -> None:
             if sheet.find(_WORDS["rightly_taken"], drug):
                 sheet.overrule(drug, "A drug rightly taken is an adverse effect, not a poisoning.")
         return
-    taken = [pair for s in toxic for pair in _drugs(sheet, s.mentions[0].words)]
+    taken = [pair for s in toxic for pair in drugs_at(sheet, s.mentions[0].words)]
     for event in events[:2]:
         first, end = sheet.note.sentence_span(event.words[0])
         near = range(max(event.words[0] - 2, first), min(event.words[-1] + _EVENT_REACH, end))
-        taken += [pair for pair in _drugs(sheet, near) if toxic or pair[0].poisoning < "980"]
+        taken += [pair for pair in drugs_at(sheet, near) if toxic or pair[0].poisoning < "980"]
     taken = [pair for pair in taken if pair[0].poisoning != "977.9"] or taken
     intent = next((name for name in _INTENTS if sheet.find(_WORDS[name])), "accident")
     # With no help from the ranker, this rests on the wording alone.
     score, right = toxic[0].score if toxic else 0.55, set()
-    for row, position in taken:
-        mentions, cause = [Mention((position,)), events[0]], getattr(row, intent)
+    for row, name in taken:
+        mentions, cause = [Mention(tuple(name)), events[0]], getattr(row, intent)
         sheet.add(row.poisoning, score, mentions, "A drug wrongly taken is a poisoning.")
         sheet.add(cause, score, mentions, "A poisoning takes a code for its intent.")
         right |= {row.poisoning, cause}
@@ -85,17 +75,15 @@ def _blamed_drugs(sheet: Sheet, effect: Suggestion) -> Iterator[tuple[DrugRow, t
         after = range(cue.words[-1] + 1, min(cue.words[-1] + 1 + _BLAME_REACH, len(clause)))
         if words.isdisjoint(range(cue.words[0] - _BLAME_REACH, cue.words[0])):
             continue
-        for row, position in _drugs(sheet, (p for p in after if clause[p] == clause[cue.words[0]])):
-            yield row, (*cue.words, position)
+        for row, name in drugs_at(sheet, (p for p in after if clause[p] == clause[cue.words[0]])):
+            yield row, tuple(sorted({*cue.words, *name}))
             break
     for _, cue in sheet.find_all(_WORDS["blames_by_name"], effect):
         before = range(max(cue.words[0] - 2, 0), cue.words[0])
         if words.isdisjoint(range(cue.words[0] - _BLAME_REACH, cue.words[0] + _BLAME_REACH)):
             continue
-        for row, position in _drugs(
-            sheet, (p for p in before if clause[p] == clause[cue.words[0]])
-        ):
-            yield row, (position, *cue.words)
+        for row, name in drugs_at(sheet, (p for p in before if clause[p] == clause[cue.words[0]])):
+            yield row, tuple(sorted({*name, *cue.words}))
 
 
 def complications_of_care(sheet: Sheet) -> None:
