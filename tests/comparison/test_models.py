@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
+from joblib import parallel_config
 from scipy import sparse
 
 from app.coding.knowledge import Knowledge
@@ -13,7 +14,7 @@ from app.errors import UserError
 from app.runtime.bundle import Bundle
 from tests.site.tables import notecoder, write_csv
 from training.coding.word_vectors import starting_vectors
-from training.comparison.linear import eszsl_map
+from training.comparison.linear import eszsl_map, fit_logistic
 from training.comparison.networks import Acnn, Cnn
 from training.comparison.neural import Settings
 from training.comparison.run import compare
@@ -111,3 +112,9 @@ def test_pretrained_vectors_are_read_by_word(tmp_path):
     path.write_bytes(gzip.compress(b"1 2\ngout \x80\xff\x00"))
     with pytest.raises(UserError, match="binary word2vec"):
         starting_vectors(str(path), vocabulary, 3)
+
+
+def test_logistic_regression_fits_a_matrix_that_its_workers_share_read_only(task):
+    with parallel_config(max_nbytes=0):
+        scores = next(fit_logistic(task)(task.train.texts))
+    assert scores.argmax() in task.train.right[0]

@@ -24,6 +24,8 @@ class _Design:
         self._labels = len(task.knowledge.labels)
         self._tfidf = TfidfVectorizer(analyzer=np.ndarray.tolist, sublinear_tf=True)
         self.features = self._tfidf.fit_transform(task.train.texts)  # X (notes, words)
+        # A large matrix reaches the workers read-only, so they could not sort it themselves.
+        self.features.sum_duplicates()
         binarizer = MultiLabelBinarizer(classes=task.seen, sparse_output=True)
         self.truth = binarizer.fit_transform(task.train.right).tocsc()  # Y (notes, seen)
 
