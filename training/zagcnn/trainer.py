@@ -1,5 +1,6 @@
 """The training loop: sampled labels, binary cross-entropy, early stopping and checkpoints."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -15,6 +16,9 @@ from training.zagcnn.graph import LabelGraph
 from training.zagcnn.model import NoteModel
 
 _WARM_UP_STEPS = 50
+# On a CPU, PyTorch and oneDNN each keep a kernel for the last 1,024 shapes. Batches seldom repeat
+# one, so at that size the caches only hold on to gigabytes.
+_KERNEL_CACHES = {"LRU_CACHE_CAPACITY": "32", "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "32"}
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,8 @@ def train(
     early_stop: EarlyStop | None = None,
 ) -> Progress:
     """Each step has its own seed, so a resumed run ends where an unbroken one would."""
+    for variable, capacity in _KERNEL_CACHES.items():
+        os.environ.setdefault(variable, capacity)
     model.to("cuda" if torch.cuda.is_available() else "cpu")
     optimizer = torch.optim.Adam(model.parameters(), fused=True)
     progress = checkpoint.resume(model, optimizer)
