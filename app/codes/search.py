@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from app.codes.icd9 import kind_of
 from app.codes.labels import LabelSpace
 from app.text.tokens import tokenize
 
@@ -19,15 +20,17 @@ class CodeSearch:
         }
 
     def find(self, query: str) -> list[int]:
-        """By code in code order, or by title with the most used first."""
+        """By code with diagnoses first, or by title with the most used first."""
         codes, start = self._labels.codes, query.strip().upper()
         if _CODE_START.fullmatch(start):
             dots = "" if "." in start else "."
             found = (
                 leaf for leaf in self._titles if codes[leaf].replace(dots, "").startswith(start)
             )
-            # "042" is a diagnosis as typed, before it is the procedure 04.2 without its dot.
-            return sorted(found, key=lambda leaf: (not codes[leaf].startswith(start), codes[leaf]))
+            # "4019" is the diagnosis 401.9 before it is the procedure 40.19.
+            return sorted(
+                found, key=lambda leaf: (kind_of(codes[leaf]) == "procedure", codes[leaf])
+            )
         return list(
             dict.fromkeys(
                 self._titled(self._spell_out(query)) + self._titled(tokenize(query).words)

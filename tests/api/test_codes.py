@@ -43,6 +43,13 @@ def test_search_finds_by_words_or_by_the_start_of_a_code(client, query, code):
     assert code in [r["code"] for r in client.get("/codes", params={"q": query}).json()["results"]]
 
 
+@pytest.mark.parametrize(
+    ("query", "code"), [("042", "042"), ("4019", "401.9"), ("40.19", "40.19"), ("3893", "38.93")]
+)
+def test_a_code_without_a_dot_is_taken_for_a_diagnosis_first(client, query, code):
+    assert client.get("/codes", params={"q": query}).json()["results"][0]["code"] == code
+
+
 def test_search_keeps_to_its_limit(client):
     assert len(client.get("/codes?q=fracture&limit=3").json()["results"]) == 3
 
