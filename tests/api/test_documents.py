@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "docs/examples"
 GUIDE = (ROOT / "docs/integration.md").read_text(encoding="utf-8")
 CURL_LINES = re.findall(r"^curl .*", GUIDE, re.MULTILINE)
-CODES = {"428.23", "386.00", "274.9", "V16.0", "V14.0"}
+CODES = {"428.23", "386.00", "274.9", "V14.0"}
 WRAPPED = """HISTORY: She takes 50 µg of levothyroxine for hypothyroidism & has had no
 chest pain, fever or cough since Monday.
 
@@ -43,7 +43,10 @@ def test_each_curl_line_of_the_guide_gives_the_codes_that_it_promises(default_se
     program("curl", "curl")
     command = line.replace("localhost:8000", default_service.url) + " --noproxy '*' --fail"
     run = subprocess.run(command, shell=True, cwd=ROOT, capture_output=True, check=True)
-    assert recommended(json.loads(run.stdout)) == CODES
+    coded = json.loads(run.stdout)
+    assert recommended(coded) == CODES
+    assert "V16.0" in {s["code"] for s in coded["frequent"] + coded["few_zero_shot"]}
+    assert {s["code"]: s["reason"] for s in coded["set_aside"]}["153.9"] == "family"
     assert all(code in GUIDE for code in CODES)
 
 

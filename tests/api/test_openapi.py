@@ -1,5 +1,7 @@
+import os
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -41,6 +43,9 @@ def test_schemathesis_finds_no_500_and_no_reply_outside_the_schema(default_servi
     command = [NOTECODER.with_name("schemathesis"), "run", f"{default_service.url}/openapi.json"]
     command += ["--checks", checks, "--seed", "1", "--max-examples", "25"]
     command += ["--phases", "examples,coverage,fuzzing", "--suppress-health-check", "all"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    env = os.environ | {
+        "SCHEMATHESIS_HOOKS": str(Path(__file__).with_name("schemathesis_hooks.py"))
+    }
+    run = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout
     assert re.search(r"\d{3,} generated", run.stdout)
