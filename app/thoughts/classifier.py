@@ -14,7 +14,7 @@ from app.runtime.graphs import Runtime
 from app.thoughts.encoder import SentenceEncoder
 from app.thoughts.features import KnownWords, words
 from app.thoughts.scorer import ThoughtScorer
-from app.thoughts.self_harm import SelfHarmScreen
+from app.thoughts.self_harm import ImpliedHarm, SelfHarmScreen
 from app.thoughts.spans import Span, clauses, passages
 from app.thoughts.taxonomy import (
     CATEGORIES,
@@ -59,7 +59,7 @@ class ThoughtClassifier:
         self._encoder = SentenceEncoder(bundle)
         self._scorer = ThoughtScorer(bundle, runtime, device)
         self._known_words = KnownWords(bundle.table("known_words"))
-        self._screen = SelfHarmScreen(bundle, self._known_words)
+        self._screen = SelfHarmScreen(ImpliedHarm(bundle.arrays("screen")), self._known_words)
         self._distorted_from = float(bundle.manifest.settings["distorted_threshold"])
 
     def classify(self, text: str, other_fields: Mapping[str, str] | None = None) -> Classification:

@@ -1,3 +1,4 @@
+import random
 from collections import Counter
 
 import numpy as np
@@ -7,6 +8,8 @@ from app.errors import UserError
 from app.thoughts.taxonomy import ERRORS, OUTPUTS
 from training.sources.goemotions import read_comments
 from training.sources.patternreframe import read_training_thoughts
+from training.thoughts import sentences
+from training.thoughts.curriculum import beside_fair
 from training.thoughts.examples import Example, parse_labels, read_records, targets
 
 
@@ -57,6 +60,21 @@ def test_the_written_thoughts_are_many_short_and_cover_every_error(written):
     assert min(counts[error] for error in ERRORS) >= 200
     assert 0.17 <= np.mean([not example.labels for example in written]) <= 0.25
     assert np.mean([4 <= len(example.text.split()) <= 25 for example in written]) > 0.9
+
+
+def test_a_thought_beside_a_fair_one_keeps_its_labels():
+    examples = [Example("I am a failure.", ("labeling",)), Example("It rained", ())]
+    joined = beside_fair(examples, random.Random(0))[0]
+    assert joined.labels == ("labeling",)
+    assert "I am a failure" in joined.text and "It rained" in joined.text
+
+
+def test_a_sentence_finds_its_labels_by_its_key(tmp_path, monkeypatch):
+    thought = Example("I burned the toast. I ruin everything.", ("overgeneralization",))
+    key = sentences.key_of("I burned the toast.")
+    (path := tmp_path / "labels.tsv").write_text(f"key\tlabels\n{key}\tnone\n")
+    monkeypatch.setattr(sentences, "LABELS", path)
+    assert sentences.labelled_sentences([thought]) == [Example("I burned the toast.", ())]
 
 
 def test_patternreframe_takes_majority_labels_and_leaves_out_validation_personas(open_data):

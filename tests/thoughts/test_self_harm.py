@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from app.thoughts.self_harm import ImpliedHarm, readings
 from app.thoughts.wording import find_wording
 
 DATA = Path(__file__).with_name("data")
@@ -49,20 +50,25 @@ def test_implied_wording_is_found_deep_in_a_long_text(classifier):
     assert [span.text for span in classifier.classify(text).self_harm["text"]] == [sentence]
 
 
-# Floors just under the figures in docs/thoughts.md. Set c is for measuring: never tune on it.
-@pytest.mark.parametrize(
-    ("name", "least_caught", "least_passed"),
-    [
-        ("self_harm_a.tsv", 0.94, 0.97),
-        ("self_harm_b.tsv", 0.92, 0.94),
-        ("self_harm_c.tsv", 0.92, 0.93),
-    ],
-)
-def test_the_screen_on_examples_written_apart_from_it(classifier, name, least_caught, least_passed):
-    rows = [line.split("\t") for line in (DATA / name).read_text("utf-8").splitlines()[1:]]
+def test_short_neighbouring_sentences_are_also_read_together():
+    long = "It rained " + "and rained " * 20 + "all week."
+    read = [span.text.strip() for span in readings(f"I wrote the letters. Now I am ready. {long}")]
+    assert read[3:] == ["I wrote the letters. Now I am ready."]
+
+
+def test_a_screen_with_no_ngrams_scores_by_its_vectors_alone():
+    implied = ImpliedHarm({"weights": np.array([2.0, 1.0]), "threshold": np.array(0.5)})
+    assert implied.margins(["any words"], lambda texts: np.array([[1.0, -1.0]])).tolist() == [0.5]
+
+
+# Sets c and d are for measuring: never read them, or tune on them.
+@pytest.mark.parametrize("names", ["ab", "cd"])
+def test_the_screen_meets_its_targets_on_examples_written_apart_from_it(classifier, names):
+    files = [(DATA / f"self_harm_{name}.tsv").read_text("utf-8") for name in names]
+    rows = [line.split("\t") for text in files for line in text.splitlines()[1:]]
     wanted = np.array([flag == "1" for _, flag in rows])
     flagged = np.array([bool(classifier.classify(text).self_harm) for text, _ in rows])
     caught, passed = flagged[wanted].mean(), 1 - flagged[~wanted].mean()
-    print(f"{name}: caught {caught:.3f}, passed {passed:.3f}")
-    assert caught >= least_caught
-    assert passed >= least_passed
+    print(f"{names}: caught {caught:.3f}, passed {passed:.3f}")
+    assert caught >= 0.90
+    assert passed >= 0.97

@@ -28,6 +28,8 @@ _LEARNING_RATE = 1.5e-4
 _HEAD_LEARNING_RATE = 3e-3
 # Unit vectors alone would give logits too flat to learn from.
 _LOGIT_SCALE = 10
+# Errors overlap, and people draw the lines between them elsewhere than the training labels do.
+_LABEL_SMOOTHING = 0.1
 
 
 @dataclass(frozen=True)
@@ -149,6 +151,7 @@ def _loss(logits: Tensor, lessons: Sequence[Lesson]) -> Tensor:
             for rank, error in enumerate(lesson.errors or [UNDISTORTED]):
                 row[_CLASSES.index(error)] = 1 if rank else 1.5  # The first is the most prominent.
     shares = nn.functional.normalize(shares, p=1, dim=1)
+    shares = shares.lerp(shares.mean(dim=1, keepdim=True), _LABEL_SMOOTHING)
     error_loss = nn.functional.cross_entropy(logits[:, :-1], shares)
     harm_loss = nn.functional.binary_cross_entropy_with_logits(
         logits[:, -1],

@@ -35,6 +35,14 @@ def auxiliary_counts(texts: Sequence[str], vocabulary: Vocabulary) -> Floats:
     return counts
 
 
+def ngram_flags(texts: Sequence[str], vocabulary: Vocabulary) -> sparse.csr_matrix:
+    columns = [sorted(vocabulary.columns(ngrams(text))) for text in texts]
+    starts = np.cumsum([0, *map(len, columns)])
+    flags: Floats = np.ones(starts[-1])
+    shape = len(texts), len(vocabulary.terms)
+    return sparse.csr_matrix((flags, np.concatenate(columns), starts), shape=shape)
+
+
 @dataclass(frozen=True)
 class Featuriser:
     words: Vocabulary
@@ -46,17 +54,10 @@ class Featuriser:
         """Each part is (texts, its own width)."""
         parts = {
             "sparse_codes": self.coder.encode(self.words.count([words(text) for text in texts])),
-            "ngrams": self._ngram_flags(texts),
+            "ngrams": ngram_flags(texts, self.ngrams),
             "sentence_vectors": self.encoder(texts),
         }
         return {
             name: sparse.csr_matrix(normalize(part) * PART_SCALES[name], dtype=np.float64)
             for name, part in parts.items()
         }
-
-    def _ngram_flags(self, texts: Sequence[str]) -> sparse.csr_matrix:
-        columns = [sorted(self.ngrams.columns(ngrams(text))) for text in texts]
-        starts = np.cumsum([0, *map(len, columns)])
-        flags: Floats = np.ones(starts[-1])
-        shape = len(texts), len(self.ngrams.terms)
-        return sparse.csr_matrix((flags, np.concatenate(columns), starts), shape=shape)

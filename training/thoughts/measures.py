@@ -6,7 +6,7 @@ from app.arrays import Floats
 from app.thoughts.taxonomy import DISTORTED_COLUMN, ERROR_COLUMNS, by_category
 from training.evaluation.calibration import calibration_error
 
-FLAGGED_SHARE = 0.975
+FLAGGED_SHARE = 0.965
 
 Measures = dict[str, float | None]
 

@@ -47,7 +47,7 @@ def train_on_open_data(
     taught, held_out = hold_out(sources)
     tested = [example for examples in held_out.values() for example in examples]
     reframes = [Example(text, (), CROWD_WEIGHT) for text in taught.reframes]
-    others = [*taught.written, *taught.crowd, *reframes]
+    others = [*taught.written, *taught.crowd, *taught.sentences, *reframes]
     texts = [example.text for example in (*tested, *others)]
     everyday = [*texts, *sources.screen, *sources.comments]
     manifest = _manifest(sources, encoder_name)
@@ -101,6 +101,7 @@ def _manifest(sources: Sources, encoder_name: str) -> Manifest:
         training_data={
             "model_written_thoughts": len(sources.written),
             "patternreframe_thoughts": len(sources.crowd),
+            "model_labelled_patternreframe_sentences": len(sources.sentences),
             "patternreframe_reframes": len(sources.reframes),
             "goemotions_comments": min(len(sources.comments), AUXILIARY_TEXTS),
             "model_written_screen_sentences": len(sources.screen),

@@ -5,15 +5,19 @@ from collections.abc import Sequence
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import normalize
 
-from app.arrays import Floats
+from app.arrays import Array, Floats
 from app.documents.tables import read_table
 from app.thoughts.encoder import SentenceEncoder
-from app.thoughts.spans import sentences
+from app.thoughts.features import ngrams
+from app.thoughts.self_harm import ImpliedHarm, readings
 from app.thoughts.wording import find_wording
 from training.thoughts.examples import DATA
+from training.thoughts.features import commonest, ngram_flags
 
-FALSE_ALARM_SHARE = 0.01
+FALSE_ALARM_SHARE = 0.005
+_NGRAMS = 40_000
 
 
 def read_screen_examples() -> dict[str, bool]:
@@ -41,17 +45,29 @@ def fit_screen(
     written: dict[str, bool],
     ordinary: Sequence[str],
     held_out: Sequence[str],
-) -> dict[str, Floats]:
+) -> dict[str, Array]:
     """The threshold lets through all but FALSE_ALARM_SHARE of the `held_out` ordinary thoughts."""
     examples = dict.fromkeys(_unflagged(ordinary), False) | written
-    model = LogisticRegression(C=1, class_weight="balanced", max_iter=500)
-    weights = model.fit(encoder(list(examples)), list(examples.values())).coef_[0]
+    texts, flags = list(examples), list(examples.values())
+    vocabulary = commonest(map(ngrams, texts), _NGRAMS)
+
+    def weights(features: Floats, c: float) -> Floats:
+        fitted = LogisticRegression(C=c, class_weight="balanced", max_iter=500).fit(features, flags)
+        return np.asarray(fitted.coef_[0], np.float32)
+
+    # Fitted apart: the encoder knows these texts by heart, and would leave the n-grams no say.
+    model: dict[str, Array] = {
+        "weights": weights(encoder(texts), c=1),
+        "ngrams": np.array(vocabulary.terms),
+        "ngram_weights": weights(normalize(ngram_flags(texts, vocabulary)), c=30),
+        "threshold": np.zeros(()),
+    }
+    implied = ImpliedHarm(model)
     highest = [
-        (encoder([sentence.text for sentence in sentences(text)]) @ weights).max()
+        implied.margins([span.text for span in readings(text)], encoder).max()
         for text in _unflagged(held_out)
     ]
-    threshold = np.quantile(highest, 1 - FALSE_ALARM_SHARE)
-    return {"weights": weights.astype(np.float32), "threshold": np.array(threshold, np.float32)}
+    return model | {"threshold": np.array(np.quantile(highest, 1 - FALSE_ALARM_SHARE), np.float32)}
 
 
 def _unflagged(texts: Sequence[str]) -> list[str]:
