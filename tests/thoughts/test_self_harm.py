@@ -51,7 +51,7 @@ def test_implied_wording_is_found_deep_in_a_long_text(classifier):
 
 
 def test_short_neighbouring_sentences_are_also_read_together():
-    long = "It rained " + "and rained " * 20 + "all week."
+    long = "It rained " + "and rained " * 12 + "all week."
     read = [span.text.strip() for span in readings(f"I wrote the letters. Now I am ready. {long}")]
     assert read[3:] == ["I wrote the letters. Now I am ready."]
 
