@@ -7,6 +7,7 @@ from pathlib import Path
 import httpx2
 
 from benchmarks.service import NOTECODER, running_service
+from tests.api.clients import recommended
 from tests.site.tables import SHORTHAND, shorthand_rows
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "your-notes.md").read_text(encoding="utf-8")
@@ -36,5 +37,4 @@ def test_the_guide_leads_from_an_export_to_a_better_service(tmp_path, monkeypatc
         for phrase, code in SHORTHAND.items():
             note = {"text": f"She reports a {phrase}. Also hypothyroidism and cholera."}
             reply = httpx2.post(f"{service.url}/code-note", json=note).json()
-            listed = reply["frequent"] + reply["few_zero_shot"]
-            assert {s["code"] for s in listed if s["recommended"]} == {code, "244.9", "001.9"}
+            assert recommended(reply) == {code, "244.9", "001.9"}

@@ -11,7 +11,7 @@ from training.sources.goemotions import read_comments
 from training.sources.patternreframe import read_training_thoughts
 from training.thoughts.encoder import Lesson
 from training.thoughts.examples import Example, read_written
-from training.thoughts.screen import read_screen_examples, vary
+from training.thoughts.screen import read_screen_examples, unflagged, vary
 from training.thoughts.sentences import labelled_sentences
 
 EPOCHS = 3
@@ -76,7 +76,7 @@ def plan_epochs(sources: Sources, epochs: int = EPOCHS) -> list[list[Lesson]]:
     sentences = [_lesson(example) for example in sources.sentences]
     # Without these, every long text that the encoder sees would be a distorted one.
     reframes = [_lesson(Example(text, ())) for text in sources.reframes]
-    ordinary = [example.text for example in sources.written if not find_wording(example.text)]
+    ordinary = unflagged([example.text for example in sources.written])
     planned = []
     for epoch in range(epochs):
         written = [

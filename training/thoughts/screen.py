@@ -47,7 +47,7 @@ def fit_screen(
     held_out: Sequence[str],
 ) -> dict[str, Array]:
     """The threshold lets through all but FALSE_ALARM_SHARE of the `held_out` ordinary thoughts."""
-    examples = dict.fromkeys(_unflagged(ordinary), False) | written
+    examples = dict.fromkeys(unflagged(ordinary), False) | written
     texts, flags = list(examples), list(examples.values())
     vocabulary = commonest(map(ngrams, texts), _NGRAMS)
 
@@ -65,10 +65,10 @@ def fit_screen(
     implied = ImpliedHarm(model)
     highest = [
         implied.margins([span.text for span in readings(text)], encoder).max()
-        for text in _unflagged(held_out)
+        for text in unflagged(held_out)
     ]
     return model | {"threshold": np.array(np.quantile(highest, 1 - FALSE_ALARM_SHARE), np.float32)}
 
 
-def _unflagged(texts: Sequence[str]) -> list[str]:
+def unflagged(texts: Sequence[str]) -> list[str]:
     return [text for text in texts if not find_wording(text)]
