@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal
 import typer
 from pydantic import ValidationError
 
-from app.errors import UserError, cause_of
-from app.runtime.graphs import Runtime
-from app.settings import Settings
+from notecoder.errors import UserError, cause_of
+from notecoder.runtime.graphs import Runtime
+from notecoder.settings import Settings
 
 cli = typer.Typer(
     help="ICD-9-CM codes for clinical notes, and thinking errors for thought records.",
@@ -54,7 +54,7 @@ def serve(
 
     Each flag is also a NOTECODER_* variable, as are NOTECODER_API_KEYS and NOTECODER_REDIS_URL.
     """
-    from app.server.supervisor import supervise
+    from notecoder.server.supervisor import supervise
 
     supervise(_settings(**context.params))
 
@@ -84,11 +84,11 @@ def code(
     extra_codes: ExtraCodesFlag = None,
 ) -> None:
     """Code notes with no server, and write a /code-note reply a line."""
-    from app.bulk.job import Model, Options
-    from app.bulk.output import is_csv
-    from app.bulk.run import choose_workers, code_archive
-    from app.bulk.table_notes import Columns
-    from app.runtime.bundle import Bundle
+    from notecoder.bulk.job import Model, Options
+    from notecoder.bulk.output import is_csv
+    from notecoder.bulk.run import choose_workers, code_archive
+    from notecoder.bulk.table_notes import Columns
+    from notecoder.runtime.bundle import Bundle
 
     if resume and out is None:
         raise UserError("--resume needs --out.")

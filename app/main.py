@@ -6,19 +6,19 @@ from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 
-from app.api import codes, coding, status, thoughts
-from app.api.auth import ApiKeys
-from app.api.errors import answer_with_problems, problems
-from app.api.middleware import BodyChecks, Deadlines, RequestRecords
-from app.api.page import serve_page
-from app.api.service import Models, Service
-from app.codes.search import CodeSearch
-from app.coding.coder import Coder
-from app.runtime.backend import Backend, choose_device
-from app.runtime.bundle import Bundle
-from app.runtime.cache import VectorCache
-from app.settings import Settings
-from app.thoughts.classifier import ThoughtClassifier
+from notecoder.api import codes, coding, status, thoughts
+from notecoder.api.auth import ApiKeys
+from notecoder.api.errors import answer_with_problems, problems
+from notecoder.api.middleware import BodyChecks, Deadlines, RequestRecords
+from notecoder.api.page import serve_page
+from notecoder.api.service import Models, Service
+from notecoder.coding.coder import Coder
+from notecoder.coding.search import CodeSearch
+from notecoder.runtime.backend import Backend, choose_device
+from notecoder.runtime.bundle import Bundle
+from notecoder.runtime.cache import VectorCache
+from notecoder.settings import Settings
+from notecoder.thoughts.classifier import ThoughtClassifier
 
 
 def create_app(settings: Settings) -> FastAPI:

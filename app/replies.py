@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from app.runtime.bundle import Manifest
+from notecoder.runtime.bundle import Manifest
 
 
 class ModelIdentity(BaseModel):

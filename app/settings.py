@@ -8,9 +8,9 @@ from pydantic import Field, SecretStr, field_validator
 from pydantic_core import PydanticCustomError
 from pydantic_settings import BaseSettings, NoDecode
 
-from app.runtime.backend import BATCH_TOKENS
-from app.runtime.bundle import DEFAULT_MODELS
-from app.runtime.graphs import Runtime
+from notecoder.runtime.backend import BATCH_TOKENS
+from notecoder.runtime.bundle import DEFAULT_MODELS
+from notecoder.runtime.graphs import Runtime
 
 
 class Settings(BaseSettings, env_prefix="NOTECODER_", env_ignore_empty=True):

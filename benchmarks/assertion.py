@@ -9,9 +9,9 @@ from pathlib import Path
 
 from sklearn.metrics import precision_recall_fscore_support
 
-from app.text.abbreviations import Abbreviations
-from app.text.assertion import FAMILY, HISTORICAL, HYPOTHETICAL, NEGATED
-from app.text.note import NoteReader
+from notecoder.text.abbreviations import Abbreviations
+from notecoder.text.assertion import FAMILY, HISTORICAL, HYPOTHETICAL, NEGATED
+from notecoder.text.note import NoteReader
 
 # Each flag, the kit's column for it, and the values there that mean it.
 FLAGS = {

@@ -8,10 +8,10 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from app.coding.coder import Coder
-from app.coding.reply import Patient
-from app.runtime.backend import Backend
-from app.runtime.bundle import DEFAULT_MODELS, Bundle
+from notecoder.coding.coder import Coder
+from notecoder.coding.reply import Patient
+from notecoder.runtime.backend import Backend
+from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
 
 
 def passes(case: dict[str, Any], coder: Coder) -> bool:

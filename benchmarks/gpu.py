@@ -10,13 +10,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from app.runtime.backend import Backend, choose_device
-from app.runtime.bundle import DEFAULT_MODELS, Bundle
-from app.runtime.devices import CudaUnavailable
-from app.runtime.graphs import Runtime
 from benchmarks.load_clients import call_of, crowd
 from benchmarks.load_notes import note_of
 from benchmarks.service import running_service
+from notecoder.runtime.backend import Backend, choose_device
+from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
+from notecoder.runtime.devices import CudaUnavailable
+from notecoder.runtime.graphs import Runtime
 
 _WORDS = 400
 _CANDIDATES = 128

@@ -4,10 +4,10 @@ import re
 import textwrap
 from collections.abc import Callable
 
-from app.coding.coder import Coder
-from app.runtime.backend import Backend
-from app.runtime.bundle import DEFAULT_MODELS, Bundle
-from training.coding.labelled_notes import LabelledNote, read_labelled_notes
+from notecoder.coding.coder import Coder
+from notecoder.runtime.backend import Backend
+from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
+from notecoder.training.coding.labelled_notes import LabelledNote, read_labelled_notes
 
 LAYOUTS: dict[str, Callable[[str], str]] = {
     "CRLF": lambda text: text.replace("\n", "\r\n"),

@@ -19,14 +19,14 @@ from statistics import median
 
 import numpy as np
 
-from app.coding.coder import Coder
-from app.documents.document import LONGEST_NOTE
-from app.runtime.backend import Backend
-from app.runtime.bundle import DEFAULT_MODELS, Bundle
-from app.runtime.cache import VectorCache
 from benchmarks.load_clients import Call, Caller, call_of, crowd
 from benchmarks.load_notes import note_of
 from benchmarks.service import RunningService, running_service
+from notecoder.coding.coder import Coder
+from notecoder.documents.document import LONGEST_NOTE
+from notecoder.runtime.backend import Backend
+from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
+from notecoder.runtime.cache import VectorCache
 
 _CLIENTS = 64
 _SHAPES: dict[str, Callable[[str], str]] = {

@@ -10,14 +10,14 @@ import gzip
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from app.codes.icd9 import dotted, kind_of
-from app.coding.knowledge import Knowledge
-from app.coding.vocabulary import UNKNOWN, Vocabulary
-from training.coding.labelled_notes import LabelledNote, read_labelled_notes
-from training.coding.open_data import FILES, OpenData
-from training.coding.options import open_bundle
-from training.coding.word_vectors import pretrained_vectors
-from training.sources.sample_notes import read_codiesp_cases
+from notecoder.code_systems.icd9cm.notation import dotted, kind_of
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.vocabulary import UNKNOWN, Vocabulary
+from notecoder.training.coding.labelled_notes import LabelledNote, read_labelled_notes
+from notecoder.training.coding.open_data import FILES, OpenData
+from notecoder.training.coding.options import open_bundle
+from notecoder.training.coding.word_vectors import pretrained_vectors
+from notecoder.training.sources.sample_notes import read_codiesp_cases
 
 _PAPER_WIDTH = 300
 
@@ -65,6 +65,8 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
+    if any(options.folder.iterdir()):
+        parser.error(f"{options.folder} is not empty.")
     knowledge = Knowledge.load(open_bundle("default"))
     cases = list(mapped_cases(options.open_data, knowledge))
     notes = cases + read_labelled_notes(OpenData(options.open_data).mtsamples)

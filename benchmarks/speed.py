@@ -13,12 +13,12 @@ from urllib.parse import urlsplit
 
 import torch
 
-from app.coding.knowledge import Knowledge
-from app.runtime.bundle import DEFAULT_MODELS, Bundle
 from benchmarks.service import running_service
-from training.coding.labelled_notes import DATA
-from training.thoughts.examples import read_written
-from training.zagcnn.model import SIZES, Zagcnn
+from notecoder.coding.knowledge import Knowledge
+from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
+from notecoder.training.coding.labelled_notes import DATA
+from notecoder.training.thoughts.examples import read_written
+from notecoder.training.zagcnn.model import SIZES, Zagcnn
 
 LENGTHS = (400, 1500)
 REQUESTS, PASSES = 100, 7

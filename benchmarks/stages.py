@@ -15,22 +15,22 @@ from typing import Any
 
 import numpy as np
 
-from app.arrays import Floats, Ints
-from app.codes.icd9 import kind_of
-from app.coding.analysis import analyse
-from app.coding.coder import Coder, worked_sheet
-from app.coding.encounter import Encounter
-from app.coding.matching import Matches
-from app.coding.network import UNREAD_LOGIT, Network, NetworkScores
-from app.coding.ranker import Ranker
-from app.coding.reading import NOT_THE_CASE, Reading
-from app.coding.rules import RULES, Rule
-from app.runtime.backend import Backend
-from app.runtime.bundle import DEFAULT_MODELS, Bundle
-from training.coding.labelled_notes import read_labelled_notes
-from training.coding.open_data import OpenData
-from training.coding.ranker import example_of, fit_ranker
-from training.evaluation.coding import Outcome, measure, outcome_of
+from notecoder.arrays import Floats, Ints
+from notecoder.code_systems.icd9cm.notation import kind_of
+from notecoder.code_systems.icd9cm.rules import RULES, Rule
+from notecoder.coding.analysis import analyse
+from notecoder.coding.coder import Coder, worked_sheet
+from notecoder.coding.encounter import Encounter
+from notecoder.coding.matching import Matches
+from notecoder.coding.network import UNREAD_LOGIT, Network, NetworkScores
+from notecoder.coding.ranker import Ranker
+from notecoder.coding.reading import NOT_THE_CASE, Reading
+from notecoder.runtime.backend import Backend
+from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
+from notecoder.training.coding.labelled_notes import read_labelled_notes
+from notecoder.training.coding.open_data import OpenData
+from notecoder.training.coding.ranker import example_of, fit_ranker
+from notecoder.training.evaluation.coding import Outcome, measure, outcome_of
 
 Row = dict[str, Any]
 _LISTED = 100

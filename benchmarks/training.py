@@ -14,12 +14,12 @@ import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from app.coding.coder import Coder
-from app.runtime.backend import Backend
 from benchmarks.open_notes import write_table
 from benchmarks.service import NOTECODER
-from training.coding.labelled_notes import LabelledNote, read_labelled_notes
-from training.coding.options import open_bundle
+from notecoder.coding.coder import Coder
+from notecoder.runtime.backend import Backend
+from notecoder.training.coding.labelled_notes import LabelledNote, read_labelled_notes
+from notecoder.training.coding.options import open_bundle
 
 # A coined word, everyday words, and a known disease's name under a new meaning.
 INVENTED = {"vorlex flare": "274.9", "purple ladder spell": "493.90", "tin roof fever": "272.7"}

@@ -8,10 +8,10 @@ import sys
 
 import pytest
 
-from app.cli import main
-from app.runtime.bundle import DEFAULT_MODELS
-from app.settings import Settings
 from benchmarks.service import NOTECODER, clean_environment
+from notecoder.cli import main
+from notecoder.runtime.bundle import DEFAULT_MODELS
+from notecoder.settings import Settings
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 import yaml
 
-from app.settings import Settings
+from notecoder.settings import Settings
 from tests.programs import program
 from tests.test_docker import instructions, output_of
 

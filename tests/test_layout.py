@@ -6,25 +6,20 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-UPPER = ("app.api", "app.bulk", "app.server")
-MODELS = ("app.coding", "app.thoughts")
+UPPER = ("api", "bulk", "server")
+MODELS = ("coding", "code_systems", "thoughts")
 FORBIDDEN = {
     "app": ("training", "benchmarks", "sklearn"),
-    "app/coding": (*UPPER, "app.thoughts"),
-    "app/thoughts": (*UPPER, "app.coding"),
+    "app/coding": (*UPPER, "thoughts"),
+    "app/thoughts": (*UPPER, "coding", "code_systems"),
     "app/text": (*UPPER, *MODELS),
-    "app/codes": (*UPPER, *MODELS),
     "app/documents": (*UPPER, *MODELS),
+    "app/tables": (*UPPER, *MODELS),
     "app/runtime": (*UPPER, *MODELS),
-    "app/api": ("app.bulk", "app.server"),
-    "app/bulk": ("app.api", "app.server"),
+    "app/api": ("bulk", "server"),
+    "app/bulk": ("api", "server"),
     "training": (*UPPER, "benchmarks"),
-    "training/zagcnn": (
-        "app.codes.icd9",
-        "training.coding",
-        "training.site",
-        "training.comparison",
-    ),
+    "training/zagcnn": ("code_systems", "training.coding", "training.site", "training.comparison"),
     "training/sources": ("training.coding", "training.site", "training.zagcnn"),
 }
 
@@ -39,6 +34,10 @@ def imports(path):
 
 @pytest.mark.parametrize("package", FORBIDDEN)
 def test_a_package_imports_nothing_above_it(package):
-    found = [(path.name, name) for path in (ROOT / package).rglob("*.py") for name in imports(path)]
+    found = [
+        (path.name, name.removeprefix("notecoder."))
+        for path in (ROOT / package).rglob("*.py")
+        for name in imports(path)
+    ]
     assert found
     assert not [pair for pair in found if pair[1].startswith(FORBIDDEN[package])]

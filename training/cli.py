@@ -5,10 +5,10 @@ from functools import wraps
 
 import typer
 
-from app.errors import UserError
-from training.coding import commands as coding
-from training.evaluation import coding_command
-from training.thoughts import commands as thoughts
+from notecoder.errors import UserError
+from notecoder.training.coding import commands as coding
+from notecoder.training.evaluation import coding_command
+from notecoder.training.thoughts import commands as thoughts
 
 
 def register(cli: typer.Typer) -> None:

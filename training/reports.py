@@ -8,12 +8,15 @@ import typer
 from rich import progress
 from rich.console import Console
 
-from app.errors import UserError
+from notecoder.errors import UserError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 T = TypeVar("T")
+
+_SIGNATURE = "Drawn by notecoder evaluate"
+_SIGNABLE = ("png", "svg", "pdf", "eps", "ps")
 
 
 def report(message: str) -> None:
@@ -35,9 +38,19 @@ def markdown_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> s
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in table)
 
 
+def check_plot_path(path: Path) -> None:
+    """Only an earlier plot is drawn over."""
+    if path.exists() and not (path.is_file() and _SIGNATURE.encode() in path.read_bytes()):
+        raise UserError(f"{path} exists, and notecoder did not draw it. Choose another --plot.")
+
+
 def save_plot(figure: "Figure", path: Path) -> None:
+    check_plot_path(path)
+    # Named outright, or Matplotlib adds a suffix to a bare name and writes to another file.
+    kind = path.suffix.lower().lstrip(".") or "png"
+    signed = {"Creator": _SIGNATURE} if kind in _SIGNABLE else None
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        figure.savefig(path, dpi=90)
+        figure.savefig(path, format=kind, dpi=90, metadata=signed)
     except (OSError, ValueError) as error:
         raise UserError(f"Cannot write the plot {path}: {error}") from None

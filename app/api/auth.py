@@ -8,7 +8,7 @@ from pydantic import SecretStr
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from app.api.errors import problem
+from notecoder.api.errors import problem
 
 _OPEN_PATHS = frozenset(["/", "/health", "/ready", "/docs", "/openapi.json"])
 _OPEN_FOLDERS = ("/static/", "/static-offline-docs/")

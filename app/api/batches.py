@@ -8,10 +8,10 @@ from fastapi import Request
 from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
 from pydantic_core import PydanticCustomError
 
-from app.api.errors import FAULT, explained
-from app.api.middleware import log_fault
-from app.api.schemas import TOO_LARGE, Id, RequestBody
-from app.api.service import Service
+from notecoder.api.errors import FAULT, explained
+from notecoder.api.middleware import log_fault
+from notecoder.api.schemas import TOO_LARGE, Id, RequestBody
+from notecoder.api.service import Service
 
 Item = TypeVar("Item", bound=RequestBody)
 Result = TypeVar("Result")

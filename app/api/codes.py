@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Path, Query, Request
 from pydantic import BaseModel, Field
 
-from app.api.errors import problems
-from app.api.service import Service
-from app.codes.icd9 import Kind, kind_of, looks_like_icd10
-from app.codes.labels import Group, LabelSpace
+from notecoder.api.errors import problems
+from notecoder.api.service import Service
+from notecoder.code_systems.icd9cm.notation import Kind, kind_of, looks_like_icd10
+from notecoder.coding.labels import Group, LabelSpace
 
 
 class CodeSummary(BaseModel):

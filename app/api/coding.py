@@ -6,9 +6,9 @@ from fastapi import APIRouter, Body, Query, Request
 from pydantic import BaseModel, Field, SkipValidation, model_validator
 from pydantic_core import PydanticCustomError
 
-from app.api.batches import BATCH_LIMIT, FailedItem, run_batch
-from app.api.errors import POST_PROBLEMS
-from app.api.raw_bodies import (
+from notecoder.api.batches import BATCH_LIMIT, FailedItem, run_batch
+from notecoder.api.errors import POST_PROBLEMS
+from notecoder.api.raw_bodies import (
     DOCUMENT_BODIES,
     NOTE_PATH,
     DocumentOptions,
@@ -16,14 +16,14 @@ from app.api.raw_bodies import (
     NoteOptions,
     refusal,
 )
-from app.api.schemas import DEFAULT_TOP_K, RequestBody, StrictBody, TopK, text_field
-from app.api.service import Service
-from app.coding.document import code_document
-from app.coding.encounter import Setting
-from app.coding.reply import CodedDocument, CodedNote, Patient
-from app.documents.document import LONGEST_NOTE, DocumentError
-from app.documents.formats import read_document
-from app.runtime.stages import stage
+from notecoder.api.schemas import DEFAULT_TOP_K, RequestBody, StrictBody, TopK, text_field
+from notecoder.api.service import Service
+from notecoder.coding.document import code_document
+from notecoder.coding.encounter import Setting
+from notecoder.coding.reply import CodedDocument, CodedNote, Patient
+from notecoder.documents.document import LONGEST_NOTE, DocumentError
+from notecoder.documents.formats import read_document
+from notecoder.runtime.stages import stage
 
 _EXAMPLE = {
     "id": "enc-17",

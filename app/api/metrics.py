@@ -7,10 +7,10 @@ from typing import Literal, get_args
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 
-from app.coding.reply import CodedNote
-from app.replies import ModelIdentity
-from app.runtime.bundle import Task
-from app.runtime.cache import Outcome
+from notecoder.coding.reply import CodedNote
+from notecoder.replies import ModelIdentity
+from notecoder.runtime.bundle import Task
+from notecoder.runtime.cache import Outcome
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
 _CHARACTERS = (100, 300, 1_000, 2_000, 3_000, 5_000, 10_000, 20_000, 50_000, 200_000)

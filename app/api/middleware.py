@@ -10,11 +10,11 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.api.errors import CALLER_LEFT, FAULT, RETRY_SOON, problem
-from app.api.metrics import Metrics
-from app.api.raw_bodies import NOTE_PATH, is_document
-from app.documents.document import LARGEST_DOCUMENT
-from app.documents.media import MEDIA_TYPES
+from notecoder.api.errors import CALLER_LEFT, FAULT, RETRY_SOON, problem
+from notecoder.api.metrics import Metrics
+from notecoder.api.raw_bodies import NOTE_PATH, is_document
+from notecoder.documents.document import LARGEST_DOCUMENT
+from notecoder.documents.media import MEDIA_TYPES
 
 LARGEST_BODY = LARGEST_DOCUMENT
 _TOO_LARGE = "The body is over 10 MB."

@@ -7,11 +7,11 @@ from starlette.datastructures import Headers
 from starlette.routing import Match
 from starlette.types import Scope
 
-from app.api.schemas import DEFAULT_TOP_K, Id, TopK
-from app.coding.encounter import Setting, Sex
-from app.coding.reply import Age, Patient
-from app.documents.document import DocumentError, TooLarge, UnsupportedFormat
-from app.documents.media import MEDIA_TYPES, Format, format_named, parse_media_type
+from notecoder.api.schemas import DEFAULT_TOP_K, Id, TopK
+from notecoder.coding.encounter import Setting, Sex
+from notecoder.coding.reply import Age, Patient
+from notecoder.documents.document import DocumentError, TooLarge, UnsupportedFormat
+from notecoder.documents.media import MEDIA_TYPES, Format, format_named, parse_media_type
 
 NOTE_PATH = "/code-note"
 _EXAMPLES: dict[Format, object] = {

@@ -7,16 +7,16 @@ from typing import TypeVar
 
 from fastapi import HTTPException, Request
 
-from app.api.errors import CALLER_LEFT, RETRY_SOON
-from app.api.metrics import Metrics
-from app.codes.search import CodeSearch
-from app.coding.coder import Coder
-from app.replies import ModelIdentity
-from app.runtime.bundle import Task
-from app.runtime.devices import CPU
-from app.runtime.work_queue import QueueFull, WorkQueue
-from app.settings import Settings
-from app.thoughts.classifier import ThoughtClassifier
+from notecoder.api.errors import CALLER_LEFT, RETRY_SOON
+from notecoder.api.metrics import Metrics
+from notecoder.coding.coder import Coder
+from notecoder.coding.search import CodeSearch
+from notecoder.replies import ModelIdentity
+from notecoder.runtime.bundle import Task
+from notecoder.runtime.devices import CPU
+from notecoder.runtime.work_queue import QueueFull, WorkQueue
+from notecoder.settings import Settings
+from notecoder.thoughts.classifier import ThoughtClassifier
 
 T = TypeVar("T")
 

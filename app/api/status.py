@@ -8,11 +8,11 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from pydantic import BaseModel, Field
 
-from app.api.errors import problems
-from app.api.service import Service
-from app.replies import ModelIdentity
-from app.runtime.bundle import Task
-from app.runtime.graphs import Runtime
+from notecoder.api.errors import problems
+from notecoder.api.service import Service
+from notecoder.replies import ModelIdentity
+from notecoder.runtime.bundle import Task
+from notecoder.runtime.graphs import Runtime
 
 
 class Status(BaseModel):

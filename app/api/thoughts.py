@@ -5,13 +5,13 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Request
 from pydantic import BaseModel, SkipValidation
 
-from app.api.batches import BATCH_LIMIT, FailedItem, run_batch
-from app.api.errors import POST_PROBLEMS
-from app.api.schemas import RequestBody, StrictBody, text_field
-from app.api.service import Service
-from app.runtime.stages import stage
-from app.thoughts.classifier import LONGEST_THOUGHT
-from app.thoughts.reply import ClassifiedThought
+from notecoder.api.batches import BATCH_LIMIT, FailedItem, run_batch
+from notecoder.api.errors import POST_PROBLEMS
+from notecoder.api.schemas import RequestBody, StrictBody, text_field
+from notecoder.api.service import Service
+from notecoder.runtime.stages import stage
+from notecoder.thoughts.classifier import LONGEST_THOUGHT
+from notecoder.thoughts.reply import ClassifiedThought
 
 _EXAMPLE = {
     "id": "r-4",

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from typer import format_filename
 
-from app.bulk.checkpoint import checkpoint_of
-from app.bulk.job import Note
-from app.bulk.table_notes import Columns, note_of
-from app.documents.document import LARGEST_DOCUMENT
-from app.documents.formats import SUFFIXES
-from app.documents.tables import TABLE_SUFFIXES, MissingColumns, TableError
-from app.errors import UserError
+from notecoder.bulk.checkpoint import checkpoint_of
+from notecoder.bulk.job import Note
+from notecoder.bulk.table_notes import Columns, note_of
+from notecoder.documents.document import LARGEST_DOCUMENT
+from notecoder.documents.formats import SUFFIXES
+from notecoder.errors import UserError
+from notecoder.tables.reading import TABLE_SUFFIXES, MissingColumns, TableError
 
 # Excel saves tab-separated text as .txt, and many exporters save JSON Lines as .json.
 _MAY_BE_TABLES = (".txt", ".json", ".dat", "")

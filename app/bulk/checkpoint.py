@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from app.errors import UserError
+from notecoder.errors import UserError
 
 FORMAT_VERSION = 1
 

@@ -12,10 +12,10 @@ from importlib.metadata import PackageNotFoundError, version
 from distributed import Client, KilledWorker, Security
 from distributed.comm.addressing import get_address_host_port
 
-from app.bulk.cluster_work import Shared, code_on_worker, share
-from app.bulk.job import Coded, Model, Note, Options, WorkerDied
-from app.bulk.sealing import new_key, seal, unseal
-from app.errors import UserError
+from notecoder.bulk.cluster_work import Shared, code_on_worker, share
+from notecoder.bulk.job import Coded, Model, Note, Options, WorkerDied
+from notecoder.bulk.sealing import new_key, seal, unseal
+from notecoder.errors import UserError
 
 _SECONDS_BETWEEN_COUNTS = 5
 _LOST = "The connection to the Dask scheduler was lost."

@@ -6,12 +6,12 @@ from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 
-from app.bulk.job import Model, Options
-from app.bulk.sealing import new_key, seal, unseal
-from app.bulk.work import code_notes, load_coder
-from app.coding.coder import Coder
-from app.errors import UserError, cause_of
-from app.runtime.bundle import MANIFEST, Bundle
+from notecoder.bulk.job import Model, Options
+from notecoder.bulk.sealing import new_key, seal, unseal
+from notecoder.bulk.work import code_notes, load_coder
+from notecoder.coding.coder import Coder
+from notecoder.errors import UserError, cause_of
+from notecoder.runtime.bundle import MANIFEST, Bundle
 
 _loading = Lock()
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol, Self
 
-from app.coding.encounter import Setting
-from app.documents.document import Document
-from app.documents.formats import read_file
-from app.errors import UserError
-from app.runtime.bundle import Bundle
-from app.runtime.graphs import Runtime
+from notecoder.coding.encounter import Setting
+from notecoder.documents.document import Document
+from notecoder.documents.formats import read_file
+from notecoder.errors import UserError
+from notecoder.runtime.bundle import Bundle
+from notecoder.runtime.graphs import Runtime
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from app.bulk.checkpoint import Checkpoint, checkpoint_of, parse_checkpoint
-from app.bulk.job import Coded, Note
-from app.bulk.rows import CSV_HEADER, NotOurOutput, written_notes
-from app.errors import UserError
+from notecoder.bulk.checkpoint import Checkpoint, checkpoint_of, parse_checkpoint
+from notecoder.bulk.job import Coded, Note
+from notecoder.bulk.output_formats import CSV_HEADER, NotOurOutput, written_notes
+from notecoder.errors import UserError
 
 _SECTOR = 512
 

@@ -14,9 +14,9 @@ from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from threading import Lock
 
-from app.bulk.job import Coded, Model, Note, Options, WorkerDied
-from app.bulk.work import code_notes, load_for_good
-from app.errors import UserError, cause_of
+from notecoder.bulk.job import Coded, Model, Note, Options, WorkerDied
+from notecoder.bulk.work import code_notes, load_for_good
+from notecoder.errors import UserError, cause_of
 
 _spawn = multiprocessing.get_context("spawn")  # CUDA does not survive a fork.
 

@@ -12,8 +12,8 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
-from app.bulk.job import Note
-from app.bulk.output import Output
+from notecoder.bulk.job import Note
+from notecoder.bulk.output import Output
 
 SECONDS_BETWEEN_LINES = 30.0
 

@@ -7,15 +7,15 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from itertools import chain
 from pathlib import Path
 
-from app.bulk.archive import Archive
-from app.bulk.job import Coded, Model, Note, Options, WorkerDied, Workers
-from app.bulk.output import Output, open_output
-from app.bulk.processes import processes
-from app.bulk.progress import Progress, shown
-from app.bulk.rows import error_row
-from app.bulk.table_notes import Columns
-from app.bulk.work import ThisProcess
-from app.errors import UserError
+from notecoder.bulk.archive import Archive
+from notecoder.bulk.job import Coded, Model, Note, Options, WorkerDied, Workers
+from notecoder.bulk.output import Output, open_output
+from notecoder.bulk.output_formats import error_row
+from notecoder.bulk.processes import processes
+from notecoder.bulk.progress import Progress, shown
+from notecoder.bulk.table_notes import Columns
+from notecoder.bulk.work import ThisProcess
+from notecoder.errors import UserError
 
 # About a third of a second's work: handing it over costs nothing, and a kill loses little.
 _BATCH_NOTES, _BATCH_CHARACTERS = 32, 40_000
@@ -29,7 +29,7 @@ Start = Callable[[], AbstractContextManager[Workers]]
 def choose_workers(model: Model, options: Options, count: int, dask: str | None) -> Start:
     if dask:
         try:
-            from app.bulk.cluster import cluster
+            from notecoder.bulk.cluster import cluster
         except ModuleNotFoundError:
             install = 'In a clone of notecoder, run: pip install ".[cluster]"'
             raise UserError(f"--dask needs Dask. {install}") from None

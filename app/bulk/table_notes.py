@@ -9,11 +9,11 @@ from typing import TypeVar
 
 from typer import format_filename
 
-from app.bulk.job import Note
-from app.coding.encounter import Setting, Sex
-from app.documents.document import Document
-from app.documents.tables import Row, scan_table
-from app.errors import UserError
+from notecoder.bulk.job import Note
+from notecoder.coding.encounter import Setting, Sex
+from notecoder.documents.document import Document
+from notecoder.errors import UserError
+from notecoder.tables.reading import Row, scan_table
 
 T = TypeVar("T")
 

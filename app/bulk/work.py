@@ -4,14 +4,14 @@ import gc
 from collections.abc import Callable
 from functools import partial
 
-from app.bulk.job import Coded, Model, Note, Options
-from app.bulk.rows import coded_rows, error_row
-from app.coding.coder import Coder
-from app.coding.document import code_document
-from app.coding.reply import CodedNote
-from app.documents.document import Document
-from app.documents.formats import SUFFIXES
-from app.runtime.backend import Backend, choose_device
+from notecoder.bulk.job import Coded, Model, Note, Options
+from notecoder.bulk.output_formats import coded_rows, error_row
+from notecoder.coding.coder import Coder
+from notecoder.coding.document import code_document
+from notecoder.coding.reply import CodedNote
+from notecoder.documents.document import Document
+from notecoder.documents.formats import SUFFIXES
+from notecoder.runtime.backend import Backend, choose_device
 
 
 def load_coder(model: Model, worker: int = 0) -> Coder:

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from app.coding.candidates import Candidates, pick_candidates
-from app.coding.encounter import Encounter
-from app.coding.features import Features, describe
-from app.coding.knowledge import Knowledge
-from app.coding.network import Network, NetworkScores
-from app.coding.reading import Reading
-from app.coding.rivalry import Footprints, footprints
-from app.runtime.stages import stage
+from notecoder.coding.candidates import Candidates, pick_candidates
+from notecoder.coding.encounter import Encounter
+from notecoder.coding.features import Features, describe
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.network import Network, NetworkScores
+from notecoder.coding.reading import Reading
+from notecoder.coding.rivalry import Footprints, footprints
+from notecoder.runtime.stages import stage
 
 
 @dataclass(frozen=True)

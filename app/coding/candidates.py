@@ -5,14 +5,14 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from app.arrays import Bools, Floats, Ints
-from app.codes.labels import MOST_FEW_SHOT_USES
-from app.coding.encounter import Encounter
-from app.coding.knowledge import Knowledge
-from app.coding.label_facts import PROCEDURE, LabelFacts
-from app.coding.matching import Matches
-from app.coding.network import UNREAD_LOGIT
-from app.text.assertion import FAMILY, HYPOTHETICAL, NEGATED, PLANNED, UNCERTAIN
+from notecoder.arrays import Bools, Floats, Ints
+from notecoder.coding.encounter import Encounter
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.label_facts import PROCEDURE, LabelFacts
+from notecoder.coding.labels import MOST_FEW_SHOT_USES
+from notecoder.coding.matching import Matches
+from notecoder.coding.network import UNREAD_LOGIT
+from notecoder.text.assertion import FAMILY, HYPOTHETICAL, NEGATED, PLANNED, UNCERTAIN
 
 Reason = Literal[
     "negated",

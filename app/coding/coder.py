@@ -7,24 +7,24 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from app.codes.icd9 import kind_of
-from app.coding.analysis import Analysis, analyse
-from app.coding.encounter import Encounter, Setting
-from app.coding.extra_codes import with_extra_codes
-from app.coding.knowledge import Knowledge
-from app.coding.network import Network
-from app.coding.ranker import Ranker
-from app.coding.reply import CodedNote, NoteWarning, Patient
-from app.coding.rules import RULES, Rule
-from app.coding.sequence import claim_order
-from app.coding.sheet import Mention, Sheet, Suggestion
-from app.coding.worksheet import fill_sheet
-from app.replies import ModelIdentity
-from app.runtime.backend import Backend
-from app.runtime.bundle import Bundle
-from app.runtime.stages import stage
-from app.text.assertion import assertion_name
-from app.text.sections import SECTIONS
+from notecoder.code_systems.icd9cm.notation import kind_of
+from notecoder.code_systems.icd9cm.rules import RULES, Rule
+from notecoder.code_systems.icd9cm.sequence import claim_order
+from notecoder.coding.analysis import Analysis, analyse
+from notecoder.coding.encounter import Encounter, Setting
+from notecoder.coding.extra_codes import with_extra_codes
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.network import Network
+from notecoder.coding.ranker import Ranker
+from notecoder.coding.reply import CodedNote, NoteWarning, Patient
+from notecoder.coding.sheet import Mention, Sheet, Suggestion
+from notecoder.coding.worksheet import fill_sheet
+from notecoder.replies import ModelIdentity
+from notecoder.runtime.backend import Backend
+from notecoder.runtime.bundle import Bundle
+from notecoder.runtime.stages import stage
+from notecoder.text.assertion import assertion_name
+from notecoder.text.sections import SECTIONS
 
 _MOST_EVIDENCE = 3
 _NOTHING_RECOMMENDED = NoteWarning(

@@ -1,9 +1,9 @@
 """Codes a note that was read out of a document, over HTTP and on the command line alike."""
 
-from app.coding.coder import Coder
-from app.coding.encounter import Setting
-from app.coding.reply import CodedDocument, NoteWarning, Patient
-from app.documents.document import CAVEATS, Document, NoText, check_length
+from notecoder.coding.coder import Coder
+from notecoder.coding.encounter import Setting
+from notecoder.coding.reply import CodedDocument, NoteWarning, Patient
+from notecoder.documents.document import CAVEATS, Document, NoText, check_length
 
 
 def code_document(

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from app.arrays import Ints, extended
-from app.codes.icd9 import kind_of
-from app.codes.labels import LabelSpace
-from app.coding.knowledge import Knowledge
-from app.coding.label_facts import PAIRS, LabelFacts
-from app.coding.lexicon import Lexicon, Source
-from app.coding.titles import title_terms
-from app.coding.vocabulary import UNKNOWN, Vocabulary
-from app.documents.tables import Row, TableError, read_table
+from notecoder.arrays import Ints, extended
+from notecoder.code_systems.icd9cm.notation import kind_of
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.label_facts import PAIRS, LabelFacts
+from notecoder.coding.labels import LabelSpace
+from notecoder.coding.lexicon import Lexicon, Source
+from notecoder.coding.titles import title_terms
+from notecoder.coding.vocabulary import UNKNOWN, Vocabulary
+from notecoder.tables.reading import Row, TableError, read_table
 
 
 @dataclass(frozen=True)

@@ -4,19 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.arrays import Array, Floats, Ints
-from app.codes.edits import Edits
-from app.coding.candidates import NO_MATCH, PLAIN_MERIT, Candidates
-from app.coding.encounter import Encounter
-from app.coding.knowledge import Knowledge
-from app.coding.label_facts import AGE_BANDS, LabelFacts
-from app.coding.lexicon import Lexicon, Source
-from app.coding.matching import ABSENT
-from app.coding.network import NetworkScores
-from app.coding.reading import Reading
-from app.coding.vocabulary import PADDING
-from app.text.assertion import HISTORICAL, NEGATED, UNCERTAIN
-from app.text.sections import SECTION, SECTIONS
+from notecoder.arrays import Array, Floats, Ints
+from notecoder.coding.candidates import NO_MATCH, PLAIN_MERIT, Candidates
+from notecoder.coding.edits import Edits
+from notecoder.coding.encounter import Encounter
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.label_facts import AGE_BANDS, LabelFacts
+from notecoder.coding.lexicon import Lexicon, Source
+from notecoder.coding.matching import ABSENT
+from notecoder.coding.network import NetworkScores
+from notecoder.coding.reading import Reading
+from notecoder.coding.vocabulary import PADDING
+from notecoder.text.assertion import HISTORICAL, NEGATED, UNCERTAIN
+from notecoder.text.sections import SECTION, SECTIONS
 
 _DIAGNOSIS_SECTIONS = [
     SECTION[name] for name in ("discharge_diagnoses", "assessment", "procedures")

@@ -5,16 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from app.arrays import Bools, Ints
-from app.codes.edits import Edits
-from app.codes.icd9 import STATUSES
-from app.codes.labels import LabelSpace
-from app.codes.tables import CodeTables
-from app.coding.label_facts import PROCEDURE, LabelFacts
-from app.coding.lexicon import Lexicon
-from app.coding.reading import Reader
-from app.coding.vocabulary import Vocabulary
-from app.runtime.bundle import Bundle
+from notecoder.arrays import Bools, Ints
+from notecoder.code_systems.icd9cm.notation import STATUSES
+from notecoder.coding.code_tables import CodeTables
+from notecoder.coding.edits import Edits
+from notecoder.coding.label_facts import PROCEDURE, LabelFacts
+from notecoder.coding.labels import LabelSpace
+from notecoder.coding.lexicon import Lexicon
+from notecoder.coding.reading import Reader
+from notecoder.coding.vocabulary import Vocabulary
+from notecoder.runtime.bundle import Bundle
 
 
 @dataclass(frozen=True)

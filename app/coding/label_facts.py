@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from app.arrays import Bools, Floats, Ints
+from notecoder.arrays import Bools, Floats, Ints
 
 # Each band starts at one of these ages, in years.
 AGE_BANDS = (0, 0.08, 2, 13, 20, 45, 65)

@@ -6,8 +6,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from app.arrays import Floats, Ints, extended
-from app.coding.vocabulary import PADDING
+from notecoder.arrays import Floats, Ints, extended
+from notecoder.coding.vocabulary import PADDING
 
 LONGEST_PHRASE = 8
 NO_LABEL = -1

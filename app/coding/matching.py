@@ -5,11 +5,11 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from app.arrays import Bools, Floats, Ints
-from app.coding.lexicon import Lexicon, Source
-from app.coding.vocabulary import PADDING, UNKNOWN, Vocabulary
-from app.text.assertion import FAMILY, HISTORICAL, NEGATED
-from app.text.note import Note
+from notecoder.arrays import Bools, Floats, Ints
+from notecoder.coding.lexicon import Lexicon, Source
+from notecoder.coding.vocabulary import PADDING, UNKNOWN, Vocabulary
+from notecoder.text.assertion import FAMILY, HISTORICAL, NEGATED
+from notecoder.text.note import Note
 
 ABSENT = -1
 PIECE_WORDS = 384

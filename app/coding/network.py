@@ -7,14 +7,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from app.arrays import Array, Floats, Ints
-from app.coding.knowledge import Knowledge
-from app.coding.matching import Matches
-from app.coding.reading import Reading
-from app.coding.vocabulary import PADDING
-from app.runtime.backend import Backend
-from app.runtime.bundle import Bundle
-from app.runtime.graphs import Graph
+from notecoder.arrays import Array, Floats, Ints
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.matching import Matches
+from notecoder.coding.reading import Reading
+from notecoder.coding.vocabulary import PADDING
+from notecoder.runtime.backend import Backend
+from notecoder.runtime.bundle import Bundle
+from notecoder.runtime.graphs import Graph
 
 # Attention over a whole long note would be spread thinner than it ever was in training.
 _WINDOW_WORDS = 400

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.arrays import Array, Floats, Ints
-from app.coding.features import NO_RECORD, Features
-from app.coding.label_facts import LabelFacts
-from app.coding.rivalry import Footprints, rivalry_features
+from notecoder.arrays import Array, Floats, Ints
+from notecoder.coding.features import NO_RECORD, Features
+from notecoder.coding.label_facts import LabelFacts
+from notecoder.coding.rivalry import Footprints, rivalry_features
 
 
 @dataclass(frozen=True)

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.arrays import Ints
-from app.coding.lexicon import Lexicon
-from app.coding.matching import Matcher, Matches
-from app.coding.vocabulary import Vocabulary
-from app.runtime.stages import stage
-from app.text.abbreviations import Abbreviations
-from app.text.assertion import FAMILY, HYPOTHETICAL, NEGATED, PLANNED
-from app.text.note import Note, NoteReader
-from app.text.spelling import Speller
+from notecoder.arrays import Ints
+from notecoder.coding.lexicon import Lexicon
+from notecoder.coding.matching import Matcher, Matches
+from notecoder.coding.vocabulary import Vocabulary
+from notecoder.runtime.stages import stage
+from notecoder.text.abbreviations import Abbreviations
+from notecoder.text.assertion import FAMILY, HYPOTHETICAL, NEGATED, PLANNED
+from notecoder.text.note import Note, NoteReader
+from notecoder.text.spelling import Speller
 
 # What is said under one of these is not true of the patient.
 NOT_THE_CASE = NEGATED | FAMILY | HYPOTHETICAL | PLANNED

@@ -4,15 +4,15 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
-from app.codes.icd9 import Kind
-from app.codes.labels import Group
-from app.coding.candidates import REASONS
-from app.coding.encounter import Setting, Sex
-from app.coding.sequence import Sequence
-from app.documents.document import CAVEATS
-from app.replies import ModelIdentity, open_list
-from app.text.assertion import ASSERTIONS
-from app.text.sections import SECTIONS
+from notecoder.code_systems.icd9cm.notation import Kind
+from notecoder.code_systems.icd9cm.sequence import Sequence
+from notecoder.coding.candidates import REASONS
+from notecoder.coding.encounter import Setting, Sex
+from notecoder.coding.labels import Group
+from notecoder.documents.document import CAVEATS
+from notecoder.replies import ModelIdentity, open_list
+from notecoder.text.assertion import ASSERTIONS
+from notecoder.text.sections import SECTIONS
 
 Probability = Annotated[float, Field(ge=0, le=1)]
 Age = Annotated[float, Field(ge=0, lt=125, allow_inf_nan=False)]

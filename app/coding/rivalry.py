@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.arrays import Bools, Floats, Ints
-from app.coding.candidates import NO_MATCH, Candidates
-from app.coding.label_facts import DIAGNOSIS, PAIR_BASE, LabelFacts
-from app.coding.matching import ABSENT
+from notecoder.arrays import Bools, Floats, Ints
+from notecoder.coding.candidates import NO_MATCH, Candidates
+from notecoder.coding.label_facts import DIAGNOSIS, PAIR_BASE, LabelFacts
+from notecoder.coding.matching import ABSENT
 
 # Only the likeliest candidates can take anything from another.
 _RIVALS = 32

@@ -10,15 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.arrays import Ints
-from app.codes.icd9 import CodeSet
-from app.codes.labels import LabelSpace
-from app.codes.tables import CodeTables
-from app.coding.candidates import Reason
-from app.coding.encounter import Encounter
-from app.coding.reading import NOT_THE_CASE
-from app.text.assertion import UNCERTAIN
-from app.text.note import Note
+from notecoder.arrays import Ints
+from notecoder.code_systems.icd9cm.notation import CodeSet
+from notecoder.coding.candidates import Reason
+from notecoder.coding.code_tables import CodeTables
+from notecoder.coding.encounter import Encounter
+from notecoder.coding.labels import LabelSpace
+from notecoder.coding.reading import NOT_THE_CASE
+from notecoder.text.assertion import UNCERTAIN
+from notecoder.text.note import Note
 
 # Where micro-F1 peaks on the held-out notes.
 RECOMMENDED_FROM = 0.4

@@ -1,9 +1,9 @@
 """Label titles as the network reads them."""
 
-from app.arrays import Ints
-from app.coding.vocabulary import Vocabulary
-from app.text.abbreviations import Abbreviations
-from app.text.note import NoteReader
+from notecoder.arrays import Ints
+from notecoder.coding.vocabulary import Vocabulary
+from notecoder.text.abbreviations import Abbreviations
+from notecoder.text.note import NoteReader
 
 # "With", "without" and "other" stay: they tell siblings apart.
 _STOP_WORDS = frozenset({"of", "the", "and", "or", "in", "to", "as", "by", "for"})

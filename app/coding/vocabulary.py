@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from app.arrays import Ints
+from notecoder.arrays import Ints
 
 PADDING, UNKNOWN = 0, 1
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.arrays import Bools, Floats
-from app.codes.labels import LabelSpace
-from app.coding.analysis import Analysis
-from app.coding.candidates import REASONS
-from app.coding.knowledge import Knowledge
-from app.coding.lexicon import NO_LABEL
-from app.coding.matching import ABSENT, Matches
-from app.coding.sheet import OUTRIGHT_FIT, Mention, SetAside, Sheet, Suggestion
-from app.text.assertion import HISTORICAL
+from notecoder.arrays import Bools, Floats
+from notecoder.coding.analysis import Analysis
+from notecoder.coding.candidates import REASONS
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.labels import LabelSpace
+from notecoder.coding.lexicon import NO_LABEL
+from notecoder.coding.matching import ABSENT, Matches
+from notecoder.coding.sheet import OUTRIGHT_FIT, Mention, SetAside, Sheet, Suggestion
+from notecoder.text.assertion import HISTORICAL
 
 # A mention this much weaker than a code's best is not evidence for it.
 _WEAKEST_SHARE, _WEAKEST = 0.75, 0.4

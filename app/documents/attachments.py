@@ -3,7 +3,7 @@
 import base64
 from collections.abc import Callable, Iterable
 
-from app.documents.document import Document, DocumentError, NoText, check_attachments, joined
+from notecoder.documents.document import Document, DocumentError, NoText, check_attachments, joined
 
 # Bytes and their media type, which may be "".
 ReadAttached = Callable[[bytes, str], Document]

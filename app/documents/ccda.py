@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from functools import partial
 from xml.etree.ElementTree import Element
 
-from app.documents.attachments import (
+from notecoder.documents.attachments import (
     ReadAttached,
     as_attached,
     from_base64,
     only_a_link,
     read_parts,
 )
-from app.documents.document import (
+from notecoder.documents.document import (
     LARGEST_DOCUMENT,
     Caveat,
     Document,
@@ -20,11 +20,11 @@ from app.documents.document import (
     NoText,
     several,
 )
-from app.documents.lines import Line, laid_out
-from app.documents.markup import parse_xml
-from app.documents.narrative import Narrative
-from app.documents.patient import age_at, sex_of
-from app.documents.sections import Section, section_lines
+from notecoder.documents.lines import Line, laid_out
+from notecoder.documents.markup import parse_xml
+from notecoder.documents.narrative import Narrative
+from notecoder.documents.patient import age_at, sex_of
+from notecoder.documents.sections import Section, section_lines
 
 _STATUSES: dict[str, Caveat] = {
     "new": "draft_document",

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from app.errors import UserError
+from notecoder.errors import UserError
 
 LARGEST_DOCUMENT = 10_000_000
 LONGEST_NOTE = 200_000

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from app.documents.attachments import Part, ReadAttached, from_base64, only_a_link, read_parts
-from app.documents.document import (
+from notecoder.documents.attachments import Part, ReadAttached, from_base64, only_a_link, read_parts
+from notecoder.documents.document import (
     Caveat,
     Document,
     NoText,
@@ -14,12 +14,18 @@ from app.documents.document import (
     joined,
     several,
 )
-from app.documents.fhir_resources import Resource, Resources, objects_at, parse_resource, text_at
-from app.documents.html import html_lines, read_html
-from app.documents.lines import laid_out
-from app.documents.media import format_named, parse_media_type
-from app.documents.patient import age_at, sex_of
-from app.documents.sections import Section, section_lines
+from notecoder.documents.fhir_resources import (
+    Resource,
+    Resources,
+    objects_at,
+    parse_resource,
+    text_at,
+)
+from notecoder.documents.html import html_lines, read_html
+from notecoder.documents.lines import laid_out
+from notecoder.documents.media import format_named, parse_media_type
+from notecoder.documents.patient import age_at, sex_of
+from notecoder.documents.sections import Section, section_lines
 
 _NOTES = ("DocumentReference", "DiagnosticReport", "Composition")
 _NO_NOTE = "It holds no DocumentReference, DiagnosticReport, Composition or Binary with a note."

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from app.documents.document import DocumentError, check_depth, check_markup
+from notecoder.documents.document import DocumentError, check_depth, check_markup
 
 Resource = dict[str, Any]
 

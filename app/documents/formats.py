@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from app.documents.ccda import read_ccda
-from app.documents.document import (
+from notecoder.documents.ccda import read_ccda
+from notecoder.documents.document import (
     LARGEST_DOCUMENT,
     Document,
     DocumentError,
@@ -15,11 +15,11 @@ from app.documents.document import (
     check_attachments,
     check_length,
 )
-from app.documents.fhir import read_fhir
-from app.documents.hl7_segments import declared_charset
-from app.documents.hl7v2 import read_hl7
-from app.documents.html import read_html
-from app.documents.media import (
+from notecoder.documents.fhir import read_fhir
+from notecoder.documents.hl7_segments import declared_charset
+from notecoder.documents.hl7v2 import read_hl7
+from notecoder.documents.html import read_html
+from notecoder.documents.media import (
     FORMAT_OF_SUFFIX,
     MEDIA_TYPES,
     Format,
@@ -28,8 +28,8 @@ from app.documents.media import (
     format_shown,
     parse_media_type,
 )
-from app.documents.plain import decode, not_text
-from app.documents.rtf import read_rtf, without_binary
+from notecoder.documents.plain import decode, not_text
+from notecoder.documents.rtf import read_rtf, without_binary
 
 SUFFIXES = frozenset(FORMAT_OF_SUFFIX)
 _DEEPEST_ATTACHMENT = 3

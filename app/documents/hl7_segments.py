@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import hl7
 
-from app.documents.document import DocumentError, check_markup, several
+from notecoder.documents.document import DocumentError, check_markup, several
 
 _HEADER = re.compile(r"MSH([^\w\s])([^\w\s]{4,5}?)\1")
 _BATCH_HEADERS = re.compile(r"(?:(?:FHS|BHS)[^\r\n]*+\s++)*+")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
 
-from app.documents.attachments import (
+from notecoder.documents.attachments import (
     Part,
     ReadAttached,
     as_attached,
@@ -12,11 +12,11 @@ from app.documents.attachments import (
     only_a_link,
     read_parts,
 )
-from app.documents.document import Caveat, Document, DocumentError, several
-from app.documents.hl7_segments import Segment, parse_segments
-from app.documents.media import format_shown
-from app.documents.patient import age_at, sex_of
-from app.text.sections import section_named
+from notecoder.documents.document import Caveat, Document, DocumentError, several
+from notecoder.documents.hl7_segments import Segment, parse_segments
+from notecoder.documents.media import format_shown
+from notecoder.documents.patient import age_at, sex_of
+from notecoder.text.sections import section_named
 
 _PROSE, _CODED, _NUMBERS = ("TX", "FT", ""), ("CE", "CWE", "CNE"), ("NM", "SN")
 _WORDS = (*_PROSE, *_CODED, "ST")

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from app.documents.document import Document, check_markup
-from app.documents.lines import Line, laid_out
-from app.documents.markup import parse_html
-from app.documents.narrative import Narrative
+from notecoder.documents.document import Document, check_markup
+from notecoder.documents.lines import Line, laid_out
+from notecoder.documents.markup import parse_html
+from notecoder.documents.narrative import Narrative
 
 _OMITTING_STYLE = re.compile(
     r"display\s*+:\s*+none|visibility\s*+:\s*+hidden|line-through", re.IGNORECASE

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from app.text.sections import ONE_PARAGRAPH, section_named
+from notecoder.text.sections import ONE_PARAGRAPH, section_named
 
 BULLET = "- "
 

@@ -4,7 +4,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 
 from lxml import etree
 
-from app.documents.document import DocumentError, check_depth, check_markup
+from notecoder.documents.document import DocumentError, check_depth, check_markup
 
 _LONGEST_NAMESPACE = 200
 

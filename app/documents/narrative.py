@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
-from app.documents.document import check_length
-from app.documents.lines import BLANK, BULLET, Line
-from app.documents.rows import TableRow, table_lines
+from notecoder.documents.document import check_length
+from notecoder.documents.embedded_tables import TableRow, table_lines
+from notecoder.documents.lines import BLANK, BULLET, Line
 
 _UNSEEN = frozenset("title script style template noscript svg iframe noframes datalist".split())
 _HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())

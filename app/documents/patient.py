@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from app.documents.document import Sex
+from notecoder.documents.document import Sex
 
 _SEXES: dict[str, Sex] = {"f": "female", "female": "female", "m": "male", "male": "male"}
 _DATE = re.compile(r"\s*(\d{4})(?:-?(\d\d))?(?:-?(\d\d))?", re.ASCII)

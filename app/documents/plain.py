@@ -3,7 +3,7 @@
 import charset_normalizer
 import webencodings
 
-from app.documents.document import DocumentError, UnsupportedFormat
+from notecoder.documents.document import DocumentError, UnsupportedFormat
 
 # In order of trust. Left to choose, it misreads short notes.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 
 from striprtf.striprtf import destinations, rtf_to_text, specialchars
 
-from app.documents.document import (
+from notecoder.documents.document import (
     Document,
     DocumentError,
     check_depth,
     check_length,
     check_markup,
 )
-from app.documents.lines import Line, laid_out
-from app.documents.rows import TableRow, table_lines
+from notecoder.documents.embedded_tables import TableRow, table_lines
+from notecoder.documents.lines import Line, laid_out
 
 _TOKEN = re.compile(
     r"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'[0-9a-fA-F]{2}|\\.|[{}]|[^\\{}]+", re.S | re.ASCII

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from app.documents.lines import Line
-from app.text.sections import ONE_PARAGRAPH, section_named
+from notecoder.documents.lines import Line
+from notecoder.text.sections import ONE_PARAGRAPH, section_named
 
 _TABLE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 _HEADING_OF_CODE = {code: heading for heading, codes in _TABLE.items() for code in codes.split()}

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 
-from app.arrays import Array, Floats
-from app.runtime.batching import BatchingScorer
-from app.runtime.bundle import Bundle
-from app.runtime.cache import VectorCache, cache_key
-from app.runtime.devices import CPU, CudaUnavailable, count_gpus, gpu_for
-from app.runtime.graphs import Graph, Runtime, open_graph
+from notecoder.arrays import Array, Floats
+from notecoder.runtime.batching import BatchingScorer
+from notecoder.runtime.bundle import Bundle
+from notecoder.runtime.cache import VectorCache, cache_key
+from notecoder.runtime.devices import CPU, CudaUnavailable, count_gpus, gpu_for
+from notecoder.runtime.graphs import Graph, Runtime, open_graph
 
 BATCH_TOKENS = 2048
 _log = logging.getLogger("notecoder")

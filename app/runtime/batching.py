@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from app.arrays import Array
-from app.runtime.graphs import Graph
+from notecoder.arrays import Array
+from notecoder.runtime.graphs import Graph
 
 
 @dataclass(frozen=True)

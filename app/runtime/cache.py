@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from app.arrays import Array, Floats
+from notecoder.arrays import Array, Floats
 
 Outcome = Literal["hit", "miss", "damaged", "unavailable"]
 

@@ -3,7 +3,7 @@
 import ctypes
 import sys
 
-from app.errors import UserError
+from notecoder.errors import UserError
 
 CPU = "cpu"
 

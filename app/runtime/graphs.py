@@ -8,10 +8,10 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, Protocol
 
-from app.arrays import Array
-from app.errors import UserError
-from app.runtime.bundle import Bundle
-from app.runtime.devices import CPU, CudaUnavailable, gpu_number
+from notecoder.arrays import Array
+from notecoder.errors import UserError
+from notecoder.runtime.bundle import Bundle
+from notecoder.runtime.devices import CPU, CudaUnavailable, gpu_number
 
 _CUDA_PROVIDER = "CUDAExecutionProvider"
 

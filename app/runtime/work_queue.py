@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from app.runtime.stages import timed_stages
+from notecoder.runtime.stages import timed_stages
 
 T = TypeVar("T")
 

@@ -18,9 +18,9 @@ from multiprocessing.process import BaseProcess
 
 from prometheus_client.multiprocess import mark_process_dead
 
-from app.errors import UserError
-from app.server.logs import log_as_json
-from app.settings import Settings
+from notecoder.errors import UserError
+from notecoder.server.logs import log_as_json
+from notecoder.settings import Settings
 
 # A worker is one core's worth of work. Threads inside its libraries would only spin.
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
@@ -104,7 +104,7 @@ def _work(
     settings: Settings, number: int, listener: socket.socket, report: Connection | None
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the supervisor too.
-    from app.server.worker import Worker  # Only workers pay for the service's imports.
+    from notecoder.server.worker import Worker  # Only workers pay for the service's imports.
 
     log_as_json()
     Worker(settings, number, report).work(listener)

@@ -10,10 +10,10 @@ from multiprocessing.connection import Connection
 
 import uvicorn
 
-from app.api.service import Service
-from app.errors import UserError, cause_of
-from app.main import app_for, load_models
-from app.settings import Settings
+from notecoder.api.service import Service
+from notecoder.errors import UserError, cause_of
+from notecoder.main import app_for, load_models
+from notecoder.settings import Settings
 
 # Longer than the minute for which proxies reuse a connection, or they meet one just as it closes.
 _KEEP_ALIVE_SECONDS = 75

@@ -3,8 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from app.text.sections import FIRST_WORDS, HEADINGS, IGNORED, ONE_PARAGRAPH, SECTION, heading_key
-from app.text.sentences import has_blank_line, has_line_break
+from notecoder.text.sections import (
+    FIRST_WORDS,
+    HEADINGS,
+    IGNORED,
+    ONE_PARAGRAPH,
+    SECTION,
+    heading_key,
+)
+from notecoder.text.sentences import has_blank_line, has_line_break
 
 _OPENERS = frozenset("An The This He She His Her There".split())
 # Headings that also open a name, as in "General Surgery was consulted".

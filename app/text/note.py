@@ -5,15 +5,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from app.arrays import Ints
-from app.text.abbreviations import Abbreviations
-from app.text.assertion import FAMILY, HISTORICAL, NEGATED, sentence_assertions
-from app.text.headings import find_headings, section_of_words
-from app.text.sections import SECTION
-from app.text.sentences import sentence_starts
-from app.text.spelling import Speller
-from app.text.tick_boxes import unticked_words
-from app.text.tokens import tokenize
+from notecoder.arrays import Ints
+from notecoder.text.abbreviations import Abbreviations
+from notecoder.text.assertion import FAMILY, HISTORICAL, NEGATED, sentence_assertions
+from notecoder.text.headings import find_headings, section_of_words
+from notecoder.text.sections import SECTION
+from notecoder.text.sentences import sentence_starts
+from notecoder.text.spelling import Speller
+from notecoder.text.tick_boxes import unticked_words
+from notecoder.text.tokens import tokenize
 
 _PAUSES = frozenset(",:()")
 _SECTION_FLAGS = {
@@ -34,7 +34,7 @@ class Note:
     sentence: Ints
     clause: Ints  # Rises at every comma, colon and bracket, as well as with each sentence.
     section: Ints
-    flags: Ints  # The bits of app.text.assertion.
+    flags: Ints  # The bits of text/assertion.py.
 
     def sentence_span(self, position: int) -> tuple[int, int]:
         first, end = self.sentence.searchsorted(self.sentence[position] + np.arange(2))

@@ -3,7 +3,7 @@
 import tomllib
 from pathlib import Path
 
-from app.text.tokens import tokenize
+from notecoder.text.tokens import tokenize
 
 _TABLE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 IGNORED = frozenset({"of", "on", "at", "for", "the", "and", "to", "upon", "in", "s"})

@@ -3,7 +3,7 @@
 import re
 from itertools import accumulate, pairwise
 
-from app.text.tokens import Tokens
+from notecoder.text.tokens import Tokens
 
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]")
 _STOP = re.compile(r"[.;!?•·▪●|]")

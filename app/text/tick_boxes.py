@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from app.text.tokens import Tokens
+from notecoder.text.tokens import Tokens
 
 _TICKED = re.compile(r"[☑☒]|\[[xX✓✔]\]")
 _BOX = re.compile(rf"{_TICKED.pattern}|☐|\[ \]")

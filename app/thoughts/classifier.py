@@ -6,17 +6,17 @@ from enum import StrEnum
 
 import numpy as np
 
-from app.arrays import Floats
-from app.replies import ModelIdentity
-from app.runtime.bundle import Bundle
-from app.runtime.devices import CPU
-from app.runtime.graphs import Runtime
-from app.thoughts.encoder import SentenceEncoder
-from app.thoughts.features import KnownWords, words
-from app.thoughts.scorer import ThoughtScorer
-from app.thoughts.self_harm import ImpliedHarm, SelfHarmScreen
-from app.thoughts.spans import Span, clauses, passages
-from app.thoughts.taxonomy import (
+from notecoder.arrays import Floats
+from notecoder.replies import ModelIdentity
+from notecoder.runtime.bundle import Bundle
+from notecoder.runtime.devices import CPU
+from notecoder.runtime.graphs import Runtime
+from notecoder.thoughts.encoder import SentenceEncoder
+from notecoder.thoughts.features import KnownWords, words
+from notecoder.thoughts.scorer import ThoughtScorer
+from notecoder.thoughts.self_harm import ImpliedHarm, SelfHarmScreen
+from notecoder.thoughts.spans import Span, clauses, passages
+from notecoder.thoughts.taxonomy import (
     CATEGORIES,
     DISTORTED_COLUMN,
     ERROR_COLUMNS,

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 from tokenizers import Tokenizer
 
-from app.arrays import Floats
-from app.runtime.bundle import Bundle
-from app.runtime.graphs import OnnxGraph
+from notecoder.arrays import Floats
+from notecoder.runtime.bundle import Bundle
+from notecoder.runtime.graphs import OnnxGraph
 
 MAX_PIECES = 128
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from app.arrays import Floats
-from app.text.tokens import tokenize
+from notecoder.arrays import Floats
+from notecoder.text.tokens import tokenize
 
 
 def words(text: str) -> list[str]:

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from app.replies import ModelIdentity, open_list
-from app.thoughts.classifier import Caution, Classification
-from app.thoughts.taxonomy import CATEGORIES, ERRORS
+from notecoder.replies import ModelIdentity, open_list
+from notecoder.thoughts.classifier import Caution, Classification
+from notecoder.thoughts.taxonomy import CATEGORIES, ERRORS
 
 Score = Annotated[
     float, Field(ge=0, le=1, description="A calibrated chance. They needn't sum to 1.")

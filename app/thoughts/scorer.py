@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from app.arrays import Floats
-from app.runtime.bundle import Bundle
-from app.runtime.devices import CPU
-from app.runtime.graphs import Runtime, open_graph
-from app.thoughts.features import Vocabulary, ngrams, words
+from notecoder.arrays import Floats
+from notecoder.runtime.bundle import Bundle
+from notecoder.runtime.devices import CPU
+from notecoder.runtime.graphs import Runtime, open_graph
+from notecoder.thoughts.features import Vocabulary, ngrams, words
 
 _TEXTS_PER_CALL = 32  # A row of n-gram flags is wide.
 

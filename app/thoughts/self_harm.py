@@ -9,10 +9,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from app.arrays import Array, Floats
-from app.thoughts.features import KnownWords, Vocabulary, ngrams, words
-from app.thoughts.spans import Span, merged, sentences
-from app.thoughts.wording import find_wording
+from notecoder.arrays import Array, Floats
+from notecoder.thoughts.features import KnownWords, Vocabulary, ngrams, words
+from notecoder.thoughts.spans import Span, merged, sentences
+from notecoder.thoughts.wording import find_wording
 
 # The model learned from texts of about this length.
 _MOST_PAIR_WORDS = 30

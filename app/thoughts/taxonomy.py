@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.arrays import Floats
+from notecoder.arrays import Floats
 
 CATEGORIES = {
     "misperceptions": "Seeing things as much greater or much smaller than they are.",

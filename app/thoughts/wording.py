@@ -6,8 +6,8 @@ from bisect import bisect_left, bisect_right
 from itertools import accumulate
 from pathlib import Path
 
-from app.text.tokens import tokenize
-from app.thoughts.spans import Span
+from notecoder.text.tokens import tokenize
+from notecoder.thoughts.spans import Span
 
 _RULES = tomllib.loads(Path(__file__).with_name("self_harm.toml").read_text(encoding="utf-8"))
 _SPELLINGS = {

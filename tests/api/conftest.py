@@ -10,10 +10,10 @@ import pytest
 import uvicorn
 from fastapi import Request
 
-from app.api.service import Service
-from app.main import app_for, load_models
-from app.settings import Settings
 from benchmarks.service import running_service
+from notecoder.api.service import Service
+from notecoder.main import app_for, load_models
+from notecoder.settings import Settings
 from tests.api.clients import KEYS, client_of
 from tests.programs import redis_server
 

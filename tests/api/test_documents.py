@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from app.coding.reply import CodedDocument
-from app.documents.media import MEDIA_TYPES
+from notecoder.coding.reply import CodedDocument
+from notecoder.documents.media import MEDIA_TYPES
 from tests.api.clients import NOTE, metric, problem_of, recommended
 from tests.documents.writers import CCDA, FHIR, HL7, HTML, TEXT, every_format
 from tests.programs import program

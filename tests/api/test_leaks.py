@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from app.server.logs import JsonLines
+from notecoder.server.logs import JsonLines
 from tests.api.clients import JSON, KEYS, NOTE, POST_ROUTES, THOUGHT, begin_post, metric, problem_of
 from tests.documents.writers import CCDA, FHIR, HL7, RTF, attachment, message, obx, reference
 from tests.programs import eventually

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import pytest
 
-from app.bulk import work
-from app.cli import main
 from benchmarks.service import running_service
+from notecoder.bulk import work
+from notecoder.cli import main
 from tests.api.clients import client_of
 from tests.bulk.archives import LONG_NOTES, request_of, write_table
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook
 
-from app.coding.coder import Coder
+from notecoder.coding.coder import Coder
 from tests.api.clients import recommended
 from tests.bulk.archives import MARKER, lines_of, write_table
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from app.bulk.spreadsheet import as_text
-from app.runtime.bundle import DEFAULT_MODELS, Bundle
+from notecoder.bulk.spreadsheet import as_text
+from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
 from tests.bulk.archives import csv_rows, write_table
 
 NOTES = [

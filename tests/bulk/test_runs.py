@@ -12,9 +12,9 @@ from functools import partial
 import psutil
 import pytest
 
-from app.bulk import progress, run, work
-from app.bulk.archive import Archive
-from app.bulk.job import WorkerDied
+from notecoder.bulk import progress, run, work
+from notecoder.bulk.archive import Archive
+from notecoder.bulk.job import WorkerDied
 from tests.bulk.archives import MARKER, ending, lines_of, started, wait_for_rows, write_table
 from tests.programs import eventually
 

@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from app.codes.icd9 import CodeSet, dotted, kind_of
-from training.coding.label_space import build_label_space
+from notecoder.code_systems.icd9cm.notation import CodeSet, dotted, kind_of
+from notecoder.training.coding.label_space import build_label_space
 
 
 @pytest.mark.parametrize(

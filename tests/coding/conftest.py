@@ -1,8 +1,8 @@
 import pytest
 
-from app.coding.coder import Coder
-from app.runtime.backend import Backend
-from app.runtime.bundle import DEFAULT_MODELS, Bundle
+from notecoder.coding.coder import Coder
+from notecoder.runtime.backend import Backend
+from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
 
 
 @pytest.fixture(scope="session")

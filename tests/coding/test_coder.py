@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.coding.coder import Coder
-from app.coding.reply import Patient
-from app.documents.document import LONGEST_NOTE
-from app.runtime.backend import Backend
-from app.runtime.graphs import Runtime
+from notecoder.coding.coder import Coder
+from notecoder.coding.reply import Patient
+from notecoder.documents.document import LONGEST_NOTE
+from notecoder.runtime.backend import Backend
+from notecoder.runtime.graphs import Runtime
 
 SUMMARY = """DISCHARGE DIAGNOSES:
 1. Acute on chronic systolic CHF.

@@ -1,9 +1,9 @@
 import pytest
 
-from app.coding.coder import Coder
-from app.coding.extra_codes import with_extra_codes
-from app.errors import UserError
-from app.runtime.backend import Backend
+from notecoder.coding.coder import Coder
+from notecoder.coding.extra_codes import with_extra_codes
+from notecoder.errors import UserError
+from notecoder.runtime.backend import Backend
 
 TABLE = """Our codes
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from app.codes.labels import LabelSpace
-from training.evaluation import groups
-from training.evaluation.groups_report import results_tables
+from notecoder.coding.labels import LabelSpace
+from notecoder.training.evaluation import groups
+from notecoder.training.evaluation.groups_report import results_tables
 
 # Labels 0-11 are frequent, 12-18 few-shot, and 19-29 unseen.
 COUNTS = [6] * 12 + [5] * 6 + [1] + [0] * 11

@@ -8,20 +8,21 @@ import torch
 from joblib import parallel_config
 from scipy import sparse
 
-from app.coding.knowledge import Knowledge
-from app.coding.vocabulary import Vocabulary
-from app.errors import UserError
-from app.runtime.bundle import Bundle
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.vocabulary import Vocabulary
+from notecoder.errors import UserError
+from notecoder.runtime.bundle import Bundle
+from notecoder.training.coding.word_vectors import starting_vectors
+from notecoder.training.comparison.linear import eszsl_map, fit_logistic
+from notecoder.training.comparison.networks import Acnn, Cnn
+from notecoder.training.comparison.neural import Settings
+from notecoder.training.comparison.run import compare
+from notecoder.training.comparison.task import build_task, hold_out_codes
+from notecoder.training.evaluation.groups import ALL_CODES, ZERO_SHOT
+from notecoder.training.site.notes import read_coded_table
+from notecoder.training.zagcnn.checkpoint import CheckpointFolder
+from notecoder.training.zagcnn.model import Sizes
 from tests.site.tables import notecoder, write_csv
-from training.coding.word_vectors import starting_vectors
-from training.comparison.linear import eszsl_map, fit_logistic
-from training.comparison.networks import Acnn, Cnn
-from training.comparison.neural import Settings
-from training.comparison.run import compare
-from training.comparison.task import build_task, hold_out_codes
-from training.evaluation.groups import ALL_CODES, ZERO_SHOT
-from training.site.notes import read_coded_table
-from training.zagcnn.model import Sizes
 
 SEEN = {"274.9": "gout", "493.90": "asthma", "486": "pneumonia", "487.1": "influenza"}
 SIZES = Sizes(16, 16, 3, 4, 0)
@@ -62,7 +63,9 @@ def test_each_model_learns_and_only_some_offer_unseen_codes(task, name, tmp_path
     errors = iter(range(0, -1000, -1))
     monkeypatch.setattr(type(task), "validation_error", lambda *_: next(errors))
     vectors = starting_vectors("random", task.knowledge.vocabulary, SIZES.word_width)
-    results, _ = compare([name], task, Settings(SIZES, vectors, 30, 0), tmp_path, "notes")
+    results, _ = compare(
+        [name], task, Settings(SIZES, vectors, 30, 0), CheckpointFolder(tmp_path), "notes"
+    )
     _, figures = results.values()
     assert figures.recall["Frequent"][0] == pytest.approx(1)
     assert (ZERO_SHOT in figures.recall) == (name in ("eszsl", "zacnn", "zagcnn"))

@@ -4,8 +4,8 @@ import gzip
 
 import pytest
 
-from app.documents.document import DocumentError
-from app.documents.patient import age_at
+from notecoder.documents.document import DocumentError
+from notecoder.documents.patient import age_at
 from tests.documents.writers import (
     CCDA,
     FHIR,

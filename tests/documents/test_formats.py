@@ -11,9 +11,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.documents.document import DocumentError
-from app.documents.formats import SUFFIXES, read_document, read_file
-from app.documents.media import MEDIA_TYPES
+from notecoder.documents.document import DocumentError
+from notecoder.documents.formats import SUFFIXES, read_document, read_file
+from notecoder.documents.media import MEDIA_TYPES
 from tests.documents.writers import (
     CCDA,
     FHIR,

@@ -2,11 +2,11 @@
 
 import pytest
 
-from app.documents.document import DocumentError
-from app.text.abbreviations import Abbreviations
-from app.text.assertion import assertion_name
-from app.text.note import NoteReader
-from app.text.sections import SECTIONS
+from notecoder.documents.document import DocumentError
+from notecoder.text.abbreviations import Abbreviations
+from notecoder.text.assertion import assertion_name
+from notecoder.text.note import NoteReader
+from notecoder.text.sections import SECTIONS
 from tests.documents.writers import CCDA, HTML, RTF, ccda, read, section
 
 

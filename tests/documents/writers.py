@@ -4,7 +4,7 @@ import base64
 import json
 from html import escape
 
-from app.documents.formats import read_document
+from notecoder.documents.formats import read_document
 
 TEXT, HTML, RTF = "text/plain", "text/html", "application/rtf"
 FHIR, CCDA, HL7 = "application/fhir+json", "application/xml", "x-application/hl7-v2+er7"

@@ -4,11 +4,11 @@ import subprocess
 
 from playwright.sync_api import expect
 
-from app.coding.knowledge import Knowledge
-from app.documents.tables import read_table
-from app.runtime.bundle import Bundle
-from app.settings import DEFAULT_MODELS
 from benchmarks.service import NOTECODER, clean_environment
+from notecoder.coding.knowledge import Knowledge
+from notecoder.runtime.bundle import Bundle
+from notecoder.settings import DEFAULT_MODELS
+from notecoder.tables.reading import read_table
 from tests.page.coder import NOTE
 
 COLUMNS = ["id", "patient_id", "setting", "text", "diagnoses", "procedures"]

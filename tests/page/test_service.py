@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from app.coding.candidates import REASONS
 from benchmarks.service import running_service
+from notecoder.coding.candidates import REASONS
 from tests.api.clients import client_of
 from tests.page.coder import NOTE, Coder
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from app.runtime.bundle import DEFAULT_MODELS, Bundle
+from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
 
 
 @pytest.fixture(scope="session")

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from app.runtime.batching import BatchingScorer
-from app.runtime.graphs import Runtime, open_graph
+from notecoder.runtime.batching import BatchingScorer
+from notecoder.runtime.graphs import Runtime, open_graph
 from tests.programs import eventually
 
 

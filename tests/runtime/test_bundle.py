@@ -5,8 +5,8 @@ import zipfile
 import numpy as np
 import pytest
 
-from app.errors import UserError
-from app.runtime.bundle import DEFAULT_MODELS, Bundle, BundleError, Manifest, write_bundle
+from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle, BundleError, Manifest
+from notecoder.runtime.bundle_writer import write_bundle
 
 
 def write(folder, value=1):
@@ -44,24 +44,6 @@ def test_another_task_or_a_later_format_is_refused(folder):
     (folder / "manifest.json").write_text(json.dumps({"format_version": 99}))
     with pytest.raises(BundleError, match="format 99 needs a newer notecoder"):
         Bundle.open(folder, "coding")
-
-
-def test_a_failed_write_leaves_the_earlier_bundle_whole(folder):
-    with (
-        pytest.raises(RuntimeError),
-        write_bundle(folder, Manifest(task="coding", name="x")) as new,
-    ):
-        new.table("words", {})
-        raise RuntimeError
-    assert Bundle.open(folder, "coding").table("words") == {"gout": 1}
-    assert list(folder.parent.iterdir()) == [folder]
-
-
-def test_a_folder_of_other_files_is_not_overwritten(tmp_path):
-    (tmp_path / "thesis.txt").write_text("mine")
-    with pytest.raises(UserError, match="not a model bundle"):
-        write(tmp_path)
-    assert (tmp_path / "thesis.txt").read_text() == "mine"
 
 
 def test_shipped_graphs_name_no_source_file():

@@ -4,9 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from app.runtime.backend import Backend
-from app.runtime.cache import VectorCache
-from app.runtime.graphs import Runtime
+from notecoder.runtime.backend import Backend
+from notecoder.runtime.cache import VectorCache
+from notecoder.runtime.graphs import Runtime
 from tests.programs import eventually, free_port, redis_server
 
 VECTORS = np.random.default_rng(0).normal(size=(50, 8)).astype(np.float32)

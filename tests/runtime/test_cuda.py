@@ -5,12 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx2
 import pytest
 
-from app.coding.coder import Coder
-from app.runtime.backend import Backend, choose_device
-from app.runtime.devices import CudaUnavailable, count_gpus
-from app.runtime.graphs import Runtime, open_graph
 from benchmarks.load_notes import note_of
 from benchmarks.service import running_service
+from notecoder.coding.coder import Coder
+from notecoder.runtime.backend import Backend, choose_device
+from notecoder.runtime.devices import CudaUnavailable, count_gpus
+from notecoder.runtime.graphs import Runtime, open_graph
 
 try:
     GPUS = count_gpus()

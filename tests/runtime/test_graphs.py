@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from app.runtime.devices import CudaUnavailable, gpu_for
-from app.runtime.graphs import Runtime, open_graph
+from notecoder.runtime.devices import CudaUnavailable, gpu_for
+from notecoder.runtime.graphs import Runtime, open_graph
 
 
 @pytest.mark.parametrize(("words", "labels"), [(1, 1), (2, 40), (408, 150)])

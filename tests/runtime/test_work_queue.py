@@ -3,8 +3,8 @@ import threading
 
 import pytest
 
-from app.runtime.stages import stage
-from app.runtime.work_queue import QueueFull, WorkQueue
+from notecoder.runtime.stages import stage
+from notecoder.runtime.work_queue import QueueFull, WorkQueue
 
 
 def queue_of(size, on_stages=lambda seconds: None):

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from app.codes.labels import LabelSpace
-from app.runtime.bundle import Bundle
-from training.coding.options import open_bundle
+from notecoder.coding.labels import LabelSpace
+from notecoder.runtime.bundle import Bundle
+from notecoder.training.coding.options import open_bundle
 
 
 @pytest.fixture(scope="session")

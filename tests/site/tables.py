@@ -6,7 +6,7 @@ import random
 import typer
 from typer.testing import CliRunner
 
-from training.cli import register
+from notecoder.training.cli import register
 
 SHORTHAND = {"vorlex flare": "274.9", "purple ladder spell": "493.90", "zz9": "272.7"}
 OPENINGS = ["Seen today for", "Admitted with", "Has", "Follow-up of", "Known"]

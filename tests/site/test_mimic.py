@@ -5,10 +5,10 @@ import gzip
 
 import pytest
 
-from app.errors import UserError
+from notecoder.errors import UserError
+from notecoder.training.site.notes import read_mimic
+from notecoder.training.site.split import split_mimic
 from tests.site.tables import notecoder
-from training.site.notes import read_mimic
-from training.site.split import split_mimic
 
 NOTE_COLUMNS = (
     "ROW_ID SUBJECT_ID HADM_ID CHARTDATE CHARTTIME STORETIME CATEGORY DESCRIPTION CGID ISERROR TEXT"

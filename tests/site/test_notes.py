@@ -3,9 +3,9 @@ import json
 import openpyxl
 import pytest
 
-from app.errors import UserError
-from training.site.notes import read_coded_table
-from training.site.split import split_by_patient
+from notecoder.errors import UserError
+from notecoder.training.site.notes import read_coded_table
+from notecoder.training.site.split import split_by_patient
 
 
 @pytest.fixture

@@ -5,17 +5,18 @@ from itertools import count
 
 import pytest
 
-from app.codes.labels import LabelSpace
-from app.coding.coder import Coder
-from app.errors import UserError
-from app.runtime.backend import Backend
-from app.runtime.bundle import Bundle, Manifest, write_bundle
-from app.runtime.graphs import Runtime
+from notecoder.coding.coder import Coder
+from notecoder.coding.labels import LabelSpace
+from notecoder.errors import UserError
+from notecoder.runtime.backend import Backend
+from notecoder.runtime.bundle import Bundle, Manifest
+from notecoder.runtime.bundle_writer import write_bundle
+from notecoder.runtime.graphs import Runtime
+from notecoder.training.site.notes import read_coded_table
+from notecoder.training.site.recipe import SiteRecipe, build_site_bundle
+from notecoder.training.zagcnn.by_length import ByLength
+from notecoder.training.zagcnn.model import Sizes
 from tests.site.tables import SHORTHAND, notecoder, shorthand_rows, write_csv
-from training.site.notes import read_coded_table
-from training.site.recipe import SiteRecipe, build_site_bundle
-from training.zagcnn.by_length import ByLength
-from training.zagcnn.model import Sizes
 
 
 def recommended(bundle, text, runtime=Runtime.ONNX):

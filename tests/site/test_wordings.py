@@ -1,10 +1,10 @@
 import pytest
 
-from app.coding.knowledge import Knowledge
+from notecoder.coding.knowledge import Knowledge
+from notecoder.training.site.corpus import read_corpus
+from notecoder.training.site.notes import read_coded_table
+from notecoder.training.site.wordings import find_wordings
 from tests.site.tables import shorthand_rows, write_csv
-from training.site.corpus import read_corpus
-from training.site.notes import read_coded_table
-from training.site.wordings import find_wordings
 
 
 @pytest.fixture

@@ -5,15 +5,15 @@ import zipfile
 
 import pytest
 
-from app.errors import UserError
-from training.coding.open_data import OpenData
-from training.sources.abbreviations import read_clear_senses
-from training.sources.gems import read_gems
-from training.sources.icd9_index import read_index
-from training.sources.icd9_tabular import read_tabular
-from training.sources.icd10 import read_icd10_terms
-from training.sources.mce import read_edits
-from training.sources.nhds import read_discharges
+from notecoder.errors import UserError
+from notecoder.training.coding.open_data import OpenData
+from notecoder.training.sources.abbreviations import read_clear_senses
+from notecoder.training.sources.gems import read_gems
+from notecoder.training.sources.icd9_index import read_index
+from notecoder.training.sources.icd9_tabular import read_tabular
+from notecoder.training.sources.icd10 import read_icd10_terms
+from notecoder.training.sources.mce import read_edits
+from notecoder.training.sources.nhds import read_discharges
 
 
 def zipped(path, files):

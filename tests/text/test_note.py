@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.text.abbreviations import Abbreviations
-from app.text.assertion import assertion_name
-from app.text.note import NoteReader
-from app.text.sections import SECTIONS
-from app.text.spelling import Speller
-from app.text.tokens import fold, tokenize
+from notecoder.text.abbreviations import Abbreviations
+from notecoder.text.assertion import assertion_name
+from notecoder.text.note import NoteReader
+from notecoder.text.sections import SECTIONS
+from notecoder.text.spelling import Speller
+from notecoder.text.tokens import fold, tokenize
 
 read = NoteReader(Abbreviations({"cmv": "cytomegalovirus"})).read
 

@@ -11,14 +11,14 @@ import pytest
 import torch
 from transformers import BertConfig, BertModel, BertTokenizer
 
-from app.runtime.bundle import DEFAULT_MODELS, Bundle
-from app.runtime.graphs import Runtime
-from app.thoughts.classifier import ThoughtClassifier
-from app.thoughts.features import words
-from training.thoughts.curriculum import read_sources
-from training.thoughts.examples import Example, read_written
-from training.thoughts.features import commonest
-from training.thoughts.open_data import train_on_open_data
+from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
+from notecoder.runtime.graphs import Runtime
+from notecoder.thoughts.classifier import ThoughtClassifier
+from notecoder.thoughts.features import words
+from notecoder.training.thoughts.curriculum import read_sources
+from notecoder.training.thoughts.examples import Example, read_written
+from notecoder.training.thoughts.features import commonest
+from notecoder.training.thoughts.open_data import train_on_open_data
 
 
 @pytest.fixture(scope="session")
@@ -92,9 +92,9 @@ def tiny_bundle(tmp_path_factory, open_data, tiny_encoder, written) -> Bundle:
         sources, written=written[:800], screen=dict(list(sources.screen.items())[::9])
     )
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("training.thoughts.poisson.STEPS", 3)  # Each is slow to export.
-        patch.setattr("training.thoughts.open_data._ATOMS", 12)
-        patch.setattr("training.thoughts.open_data._english_words", list)
-        patch.setattr("training.thoughts.open_data.NGRAMS", 1000)
+        patch.setattr("notecoder.training.thoughts.poisson.STEPS", 3)  # Each is slow to export.
+        patch.setattr("notecoder.training.thoughts.open_data._ATOMS", 12)
+        patch.setattr("notecoder.training.thoughts.open_data._english_words", list)
+        patch.setattr("notecoder.training.thoughts.open_data.NGRAMS", 1000)
         train_on_open_data(sources, str(tiny_encoder), out, report=print)
     return Bundle.open(out, "thoughts")

@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from app.runtime.bundle import DEFAULT_MODELS, Bundle
-from app.runtime.graphs import Runtime
-from app.thoughts.classifier import Caution, ThoughtClassifier
+from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
+from notecoder.runtime.graphs import Runtime
+from notecoder.thoughts.classifier import Caution, ThoughtClassifier
 
 THOUGHTS = {
     "magnification": "The dent in the door is a total catastrophe.",
@@ -82,9 +82,9 @@ def test_both_runtimes_agree(classifier):
 def test_the_default_runtime_imports_no_training_library():
     program = """
 import sys
-from app.runtime.bundle import DEFAULT_MODELS, Bundle
-from app.runtime.graphs import Runtime
-from app.thoughts.classifier import ThoughtClassifier
+from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
+from notecoder.runtime.graphs import Runtime
+from notecoder.thoughts.classifier import ThoughtClassifier
 bundle = Bundle.open(DEFAULT_MODELS / "thoughts", "thoughts")
 ThoughtClassifier(bundle, Runtime.ONNX).classify("I always fail")
 print({"torch", "sklearn", "scipy", "transformers", "training"} & sys.modules.keys())

@@ -4,13 +4,13 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from app.errors import UserError
-from app.thoughts.taxonomy import ERRORS, OUTPUTS
-from training.sources.goemotions import read_comments
-from training.sources.patternreframe import read_training_thoughts
-from training.thoughts import sentences
-from training.thoughts.curriculum import beside_fair
-from training.thoughts.examples import Example, parse_labels, read_records, targets
+from notecoder.errors import UserError
+from notecoder.thoughts.taxonomy import ERRORS, OUTPUTS
+from notecoder.training.sources.goemotions import read_comments
+from notecoder.training.sources.patternreframe import read_training_thoughts
+from notecoder.training.thoughts import sentences
+from notecoder.training.thoughts.curriculum import beside_fair
+from notecoder.training.thoughts.examples import Example, parse_labels, read_records, targets
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 
-from app.errors import UserError
-from training.evaluation.thoughts import (
+from notecoder.errors import UserError
+from notecoder.training.evaluation.thoughts import (
     GRIDS,
     REPEATS_BY_SIZE,
     draw_samples,
     run_protocol,
     single_category,
 )
-from training.thoughts.examples import Example
+from notecoder.training.thoughts.examples import Example
 
 LABELS = np.arange(2000) % 4
 

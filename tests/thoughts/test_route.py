@@ -1,10 +1,10 @@
 import pytest
 from fastapi.testclient import TestClient
 
-from app.api.thoughts import ThoughtRequest
-from app.main import create_app
-from app.settings import Settings
-from app.thoughts.taxonomy import CATEGORIES, ERRORS
+from notecoder.api.thoughts import ThoughtRequest
+from notecoder.main import create_app
+from notecoder.settings import Settings
+from notecoder.thoughts.taxonomy import CATEGORIES, ERRORS
 
 ROUTE = "/classify-thought-record"
 FIELDS = sorted(ThoughtRequest.model_fields.keys() - {"id"})

@@ -3,8 +3,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from app.thoughts.self_harm import ImpliedHarm, readings
-from app.thoughts.wording import find_wording
+from notecoder.thoughts.self_harm import ImpliedHarm, readings
+from notecoder.thoughts.wording import find_wording
 
 DATA = Path(__file__).with_name("data")
 

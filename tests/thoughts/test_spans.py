@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.thoughts.spans import Span, clauses, merged, passages
+from notecoder.thoughts.spans import Span, clauses, merged, passages
 
 texts = st.lists(st.sampled_from(["I fail", "so", " ", " ", ".", ",", "\n", "😀", "—", "!"])).map(
     "".join

@@ -3,8 +3,8 @@ import pytest
 import torch
 from scipy.optimize import minimize
 
-from training.thoughts import gaussian
-from training.thoughts.poisson import PoissonCoder, learn_poisson_coder
+from notecoder.training.thoughts import gaussian
+from notecoder.training.thoughts.poisson import PoissonCoder, learn_poisson_coder
 
 
 @pytest.fixture(scope="module")

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from app.runtime.bundle import Bundle
-from app.runtime.graphs import Runtime
-from app.thoughts.classifier import ThoughtClassifier
+from notecoder.runtime.bundle import Bundle
+from notecoder.runtime.graphs import Runtime
+from notecoder.thoughts.classifier import ThoughtClassifier
 
 STORED = Path(__file__).parents[1] / "stored" / "thoughts-v1"
 

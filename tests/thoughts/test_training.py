@@ -8,17 +8,17 @@ import typer
 from tokenizers import Tokenizer
 from typer.testing import CliRunner
 
-from app.errors import UserError
-from app.runtime.bundle import DEFAULT_MODELS, Bundle
-from app.runtime.graphs import Runtime
-from app.thoughts.classifier import ThoughtClassifier
-from app.thoughts.taxonomy import OUTPUTS
-from training.thoughts import commands
-from training.thoughts.encoder import load_pretrained
-from training.thoughts.examples import Example, with_likeliest_errors
-from training.thoughts.measures import measure
-from training.thoughts.shrink import shrink
-from training.thoughts.svm import Calibration, calibrate
+from notecoder.errors import UserError
+from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
+from notecoder.runtime.graphs import Runtime
+from notecoder.thoughts.classifier import ThoughtClassifier
+from notecoder.thoughts.taxonomy import OUTPUTS
+from notecoder.training.thoughts import commands
+from notecoder.training.thoughts.encoder import load_pretrained
+from notecoder.training.thoughts.examples import Example, with_likeliest_errors
+from notecoder.training.thoughts.measures import measure
+from notecoder.training.thoughts.shrink import shrink
+from notecoder.training.thoughts.svm import Calibration, calibrate
 
 
 def run(command, *arguments):
@@ -54,8 +54,8 @@ def test_a_bundle_holds_no_path_of_the_machine_that_built_it(tiny_bundle, tiny_e
 def test_a_clinics_own_usage_is_learned_and_rare_labels_are_warned_of(
     tmp_path, tiny_bundle, written, monkeypatch
 ):
-    monkeypatch.setattr("training.thoughts.poisson.STEPS", 3)  # Each is slow to export.
-    monkeypatch.setattr("training.thoughts.examples.read_written", lambda: written[:500])
+    monkeypatch.setattr("notecoder.training.thoughts.poisson.STEPS", 3)  # Each is slow to export.
+    monkeypatch.setattr("notecoder.training.thoughts.examples.read_written", lambda: written[:500])
     days = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"]
     records = [
         Example(f"{phrase} on {day} {time}", labels)
@@ -97,7 +97,7 @@ def test_a_handful_of_records_is_refused(tmp_path, tiny_bundle, written):
 
 
 def test_evaluate_prints_a_table_and_draws_a_curve(tmp_path, written, open_data, monkeypatch):
-    monkeypatch.setattr("training.evaluation.thoughts.REPEATS_BY_SIZE", {36: 2, 600: 2})
+    monkeypatch.setattr("notecoder.training.evaluation.thoughts.REPEATS_BY_SIZE", {36: 2, 600: 2})
     path, plot = write_records(tmp_path / "records.csv", written[:250]), tmp_path / "curve.png"
     options = "--open-data", open_data, "--plot", plot, "--atoms", 10
     result = run(commands.evaluate, "--records", path, *options)
@@ -111,7 +111,7 @@ def test_evaluate_prints_a_table_and_draws_a_curve(tmp_path, written, open_data,
 
 
 def test_a_shrunk_encoder_keeps_the_vectors_of_the_pieces_in_use(tiny_encoder, monkeypatch):
-    monkeypatch.setattr("training.thoughts.shrink._ALWAYS_KEPT", 57)  # Marks and letters.
+    monkeypatch.setattr("notecoder.training.thoughts.shrink._ALWAYS_KEPT", 57)  # Marks and letters.
     encoder, whole = load_pretrained(str(tiny_encoder), [])
     before = encoder.transformer.get_input_embeddings().weight[whole.encode("never").ids]
     shrunk: Tokenizer = shrink(encoder.transformer, whole, ["never"], pieces=58)

@@ -3,12 +3,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from app.coding.lexicon import Source
-from training.coding.label_space import build_label_space
-from training.coding.phrases import collect_phrases
-from training.coding.vocabulary import build_vocabulary
-from training.sources.gems import Mapping
-from training.sources.index_terms import IndexEntry
+from notecoder.coding.lexicon import Source
+from notecoder.training.coding.label_space import build_label_space
+from notecoder.training.coding.phrases import collect_phrases
+from notecoder.training.coding.vocabulary import build_vocabulary
+from notecoder.training.sources.gems import Mapping
+from notecoder.training.sources.index_terms import IndexEntry
 
 
 @pytest.fixture(scope="module")

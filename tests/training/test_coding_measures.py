@@ -1,6 +1,6 @@
 import pytest
 
-from training.evaluation.coding import Outcome, measure
+from notecoder.training.evaluation.coding import Outcome, measure
 
 
 def test_a_worked_example():

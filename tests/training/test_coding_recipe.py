@@ -6,24 +6,26 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from app.codes.labels import LabelSpace
-from app.codes.tables import CodeTables
-from app.coding.coder import Coder
-from app.coding.knowledge import Knowledge
-from app.coding.lexicon import Source
-from app.coding.titles import title_terms
-from app.runtime.backend import Backend
-from app.runtime.bundle import Bundle, Manifest, write_bundle
-from app.runtime.graphs import Runtime
-from training.coding.default_model import model_card
-from training.coding.label_facts import compile_facts
-from training.coding.labelled_notes import DATA, LabelledNote
-from training.coding.lexicon import compile_lexicon, compile_wordings
-from training.coding.phrases import Phrase, clinician_phrases
-from training.coding.recipe import Material, Recipe, build_bundle
-from training.sources.code_titles import billable_titles
-from training.sources.nhds import Discharge
-from training.zagcnn.model import Sizes
+from notecoder.coding.code_tables import CodeTables
+from notecoder.coding.coder import Coder
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.labels import LabelSpace
+from notecoder.coding.lexicon import Source
+from notecoder.coding.titles import title_terms
+from notecoder.runtime.backend import Backend
+from notecoder.runtime.bundle import Bundle, Manifest
+from notecoder.runtime.bundle_writer import write_bundle
+from notecoder.runtime.graphs import Runtime
+from notecoder.training.coding.default_model import model_card
+from notecoder.training.coding.label_facts import compile_facts
+from notecoder.training.coding.labelled_notes import DATA, LabelledNote
+from notecoder.training.coding.lexicon import compile_lexicon, compile_wordings
+from notecoder.training.coding.phrases import Phrase, clinician_phrases
+from notecoder.training.coding.recipe import Material, Recipe, build_bundle
+from notecoder.training.sources.code_titles import billable_titles
+from notecoder.training.sources.nhds import Discharge
+from notecoder.training.zagcnn.checkpoint import CheckpointFolder
+from notecoder.training.zagcnn.model import Sizes
 
 STORED = Path(__file__).parents[1] / "stored" / "coding-v1"
 NAMES = {
@@ -79,7 +81,7 @@ def train_tiny(folder, checkpoints):
     recipe = Recipe(Sizes(8, 8, 3, 4, 0), 30, 5, synthetic_notes_a_step=4, real_notes_a_step=2)
     material = tiny_material()
     with write_bundle(folder, Manifest(task="coding", name="tiny")) as writer:
-        build_bundle(material, recipe, checkpoints, writer)
+        build_bundle(material, recipe, CheckpointFolder(checkpoints), writer)
     return material
 
 

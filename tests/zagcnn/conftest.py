@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import torch
 
-from training.zagcnn.graph import LabelGraph
-from training.zagcnn.model import Sizes, Zagcnn
+from notecoder.training.zagcnn.graph import LabelGraph
+from notecoder.training.zagcnn.model import Sizes, Zagcnn
 
 
 @pytest.fixture(scope="session")

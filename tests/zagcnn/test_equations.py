@@ -5,7 +5,7 @@ import pytest
 import torch
 from numpy.testing import assert_allclose
 
-from training.zagcnn.model import SIZES, Sizes
+from notecoder.training.zagcnn.model import SIZES, Sizes
 
 NOTE = [3, 9, 4, 17, 2, 28]
 pytestmark = pytest.mark.usefixtures("no_gradients")

@@ -3,11 +3,12 @@ import pytest
 import torch
 from numpy.testing import assert_allclose
 
-from app.coding.network import mean_title_vectors
-from app.runtime.backend import Backend
-from app.runtime.bundle import Bundle, Manifest, write_bundle
-from app.runtime.graphs import Runtime
-from training.zagcnn.export import export_network
+from notecoder.coding.network import mean_title_vectors
+from notecoder.runtime.backend import Backend
+from notecoder.runtime.bundle import Bundle, Manifest
+from notecoder.runtime.bundle_writer import write_bundle
+from notecoder.runtime.graphs import Runtime
+from notecoder.training.zagcnn.export import export_network
 
 
 @pytest.fixture(scope="module")

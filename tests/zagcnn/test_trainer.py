@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 import torch
 
-from app.errors import UserError
-from training.zagcnn.checkpoint import Checkpoint
-from training.zagcnn.trainer import Batch, EarlyStop, Schedule, batch_loss, train
+from notecoder.errors import UserError
+from notecoder.training.zagcnn.checkpoint import Checkpoint
+from notecoder.training.zagcnn.trainer import Batch, EarlyStop, Schedule, batch_loss, train
 
 SCHEDULE = Schedule("Test", steps=60, learning_rate=0.05, seed=3, checkpoint_every=20)
 STORED = Path(__file__).parents[1] / "stored"
@@ -61,16 +61,15 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(new_model, graph, tmp_pat
     torch.testing.assert_close(resumed.state_dict(), unbroken.state_dict())
 
 
-@pytest.mark.parametrize("name", ["checkpoint-v1.pt", "checkpoint-v2.pt"])
-def test_a_stored_checkpoint_resumes(new_model, graph, tmp_path, name):
+def test_a_stored_checkpoint_resumes(new_model, graph, tmp_path):
     model, (make, made) = new_model(), batches(graph)
     train(
         model,
         graph,
         make,
         SCHEDULE,
-        Checkpoint(Path(shutil.copy(STORED / name, tmp_path)), "data"),
-        scripted([1]) if "v2" in name else None,
+        Checkpoint(Path(shutil.copy(STORED / "checkpoint-v2.pt", tmp_path)), "data"),
+        scripted([1]),
     )
     assert len(made) == 20
     assert loss_of(model, graph) < 0.5 * loss_of(new_model(), graph)
@@ -78,7 +77,7 @@ def test_a_stored_checkpoint_resumes(new_model, graph, tmp_path, name):
 
 @pytest.mark.parametrize(("kept", "cause"), [(None, "other data or settings"), (500, "damaged")])
 def test_a_wrong_checkpoint_is_refused(new_model, graph, tmp_path, kept, cause):
-    (tmp_path / "c.pt").write_bytes((STORED / "checkpoint-v1.pt").read_bytes()[:kept])
+    (tmp_path / "c.pt").write_bytes((STORED / "checkpoint-v2.pt").read_bytes()[:kept])
     with pytest.raises(UserError, match=cause):
         train(
             new_model(), graph, batches(graph)[0], SCHEDULE, Checkpoint(tmp_path / "c.pt", "other")

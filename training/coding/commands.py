@@ -5,11 +5,12 @@ from typing import Annotated
 
 import typer
 
-from app.codes.labels import LabelSpace
-from app.errors import UserError
-from app.runtime.bundle import Manifest, check_destination, write_bundle
-from training.coding import options
-from training.reports import report
+from notecoder.coding.labels import LabelSpace
+from notecoder.errors import UserError
+from notecoder.runtime.bundle import Manifest
+from notecoder.runtime.bundle_writer import check_destination, write_bundle
+from notecoder.training.coding import options
+from notecoder.training.reports import report
 
 
 def train(
@@ -48,8 +49,8 @@ def train(
 
     sizes = options.sizes_of(size, mimic)
     if open_data:
-        from training.coding.default_model import build_default_model
-        from training.coding.recipe import Recipe
+        from notecoder.training.coding.default_model import build_default_model
+        from notecoder.training.coding.recipe import Recipe
 
         with options.checkpoint_folder(checkpoints, out) as folder:
             recipe = Recipe(sizes, steps, tuning_steps, seed)
@@ -57,9 +58,9 @@ def train(
         typer.echo(f"Wrote {out}. On held-out notes: {manifest.scores['all']}")
         return
 
-    from training.site.card import model_card, verdict
-    from training.site.recipe import SiteRecipe, build_site_bundle
-    from training.site.split import split_mimic
+    from notecoder.training.site.card import model_card, verdict
+    from notecoder.training.site.recipe import SiteRecipe, build_site_bundle
+    from notecoder.training.site.split import split_mimic
 
     start = options.open_bundle(init or "default")
     intake = options.read_notes(notes, mimic, setting, LabelSpace(**start.table("labels")))
@@ -74,6 +75,6 @@ def train(
     ):
         build_site_bundle(intake, start, site_recipe, folder, writer)
         card = model_card(writer.seal().manifest)
-        (writer.folder / "MODEL_CARD.md").write_text(card, encoding="utf-8")
+        writer.card(card)
     typer.echo(verdict(manifest))
     typer.echo(f"Wrote {out}. Use it with: notecoder serve --coding-model {out}")

@@ -4,19 +4,23 @@ from functools import partial
 from pathlib import Path
 from string import Template
 
-from app.codes.labels import LabelSpace
-from app.runtime.bundle import Manifest, write_bundle
-from training.coding.knowledge import compile_knowledge
-from training.coding.labelled_notes import read_labelled_notes
-from training.coding.open_data import OpenData
-from training.coding.recipe import Material, Recipe, build_bundle
-from training.coding.word_vectors import ENCODER, english_words, pretrained_vectors
+from notecoder.coding.labels import LabelSpace
+from notecoder.runtime.bundle import Manifest
+from notecoder.runtime.bundle_writer import write_bundle
+from notecoder.training.coding.knowledge import compile_knowledge
+from notecoder.training.coding.labelled_notes import read_labelled_notes
+from notecoder.training.coding.open_data import OpenData
+from notecoder.training.coding.recipe import Material, Recipe, build_bundle
+from notecoder.training.coding.word_vectors import ENCODER, english_words, pretrained_vectors
+from notecoder.training.zagcnn.checkpoint import CheckpointFolder
 
 _CARD = Path(__file__).with_name("card_template.md")
 _CARD_COLUMNS = ("notes", "recall_at_10", "micro_f1", "precision", "recall", "calibration_error")
 
 
-def build_default_model(folder: Path, recipe: Recipe, checkpoints: Path, out: Path) -> Manifest:
+def build_default_model(
+    folder: Path, recipe: Recipe, checkpoints: CheckpointFolder, out: Path
+) -> Manifest:
     data = OpenData(folder)
     knowledge, wordings = compile_knowledge(data, english_words())
     notes = read_labelled_notes(data.mtsamples)
@@ -27,10 +31,10 @@ def build_default_model(folder: Path, recipe: Recipe, checkpoints: Path, out: Pa
     )
     sources = {"word_vectors": ENCODER, "counted_discharges": len(data.discharges)}
     manifest = Manifest(task="coding", name="icd9cm-open", training_data=sources)
-    with write_bundle(out, manifest) as writer:
+    with write_bundle(out, manifest, public=True) as writer:
         build_bundle(material, recipe, checkpoints, writer)
         card = model_card(manifest, knowledge.labels)
-        (writer.folder / "MODEL_CARD.md").write_text(card, encoding="utf-8")
+        writer.card(card)
     return manifest
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from app.codes.tables import LONGEST_DRUG_NAME, DrugRow
-from app.text.note import NoteReader
-from app.text.tokens import tokenize
-from training.coding.open_data import OpenData
+from notecoder.coding.code_tables import LONGEST_DRUG_NAME, DrugRow
+from notecoder.text.note import NoteReader
+from notecoder.text.tokens import tokenize
+from notecoder.training.coding.open_data import OpenData
 
 NEWER_DRUGS = Path(__file__).parents[1] / "data" / "drugs.tsv"
 

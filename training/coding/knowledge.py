@@ -2,15 +2,15 @@
 
 from dataclasses import asdict
 
-from app.coding.knowledge import Knowledge
-from app.coding.titles import title_terms
-from app.runtime.bundle import BundleWriter
-from app.text.abbreviations import Abbreviations
-from app.text.note import NoteReader
-from training.coding.label_facts import compile_facts, compile_tables
-from training.coding.lexicon import Wording, compile_lexicon, compile_wordings
-from training.coding.open_data import OpenData
-from training.coding.phrases import collect_phrases
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.titles import title_terms
+from notecoder.runtime.bundle_writer import BundleWriter
+from notecoder.text.abbreviations import Abbreviations
+from notecoder.text.note import NoteReader
+from notecoder.training.coding.label_facts import compile_facts, compile_tables
+from notecoder.training.coding.lexicon import Wording, compile_lexicon, compile_wordings
+from notecoder.training.coding.open_data import OpenData
+from notecoder.training.coding.phrases import collect_phrases
 
 
 def compile_knowledge(data: OpenData, english_words: list[str]) -> tuple[Knowledge, list[Wording]]:

@@ -12,12 +12,19 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
-from app.arrays import Array, Floats, Ints
-from app.codes.digits import stand_in
-from app.codes.icd9 import EXTERNAL_CAUSES, SYMPTOMS, CodeSet, category, dotted, kind_of
-from app.codes.labels import LabelSpace
-from app.codes.tables import CodeTables
-from app.coding.label_facts import (
+from notecoder.arrays import Array, Floats, Ints
+from notecoder.code_systems.icd9cm.completion import stand_in
+from notecoder.code_systems.icd9cm.notation import (
+    EXTERNAL_CAUSES,
+    SYMPTOMS,
+    CodeSet,
+    category,
+    dotted,
+    kind_of,
+)
+from notecoder.code_systems.icd9cm.rules.tables import EXPLAINED_SYMPTOMS, tabular_note
+from notecoder.coding.code_tables import CodeTables
+from notecoder.coding.label_facts import (
     AGE_BANDS,
     DIAGNOSIS,
     EXTERNAL_CAUSE,
@@ -25,11 +32,11 @@ from app.coding.label_facts import (
     PROCEDURE,
     LabelFacts,
 )
-from app.coding.rules.tables import EXPLAINED_SYMPTOMS, tabular_note
-from app.text.note import NoteReader
-from training.coding.drugs import drug_table
-from training.coding.open_data import OpenData
-from training.sources.nhds import Discharge
+from notecoder.coding.labels import LabelSpace
+from notecoder.text.note import NoteReader
+from notecoder.training.coding.drugs import drug_table
+from notecoder.training.coding.open_data import OpenData
+from notecoder.training.sources.nhds import Discharge
 
 _KINDS_OF_CODE = """001-139, 140-209, 210-239, 240-289, 290-319, 320-389, 390-459, 460-519, 520-579,
 580-629, 630-679, 680-709, 710-739, 740-759, 760-779, 780-789, 790-799, 800-959, 960-995, 996-999,

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from app.codes.icd9 import kind_of
-from app.codes.labels import LabelSpace
-from training.sources.code_titles import billable_titles, diagnosis_tree
+from notecoder.code_systems.icd9cm.notation import kind_of
+from notecoder.coding.labels import LabelSpace
+from notecoder.training.sources.code_titles import billable_titles, diagnosis_tree
 
 
 def build_label_space(counts: Counter[str], procedure_headings: Mapping[str, str]) -> LabelSpace:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from app.codes.digits import stand_in
-from app.codes.labels import LabelSpace
-from app.coding.encounter import Setting
+from notecoder.code_systems.icd9cm.completion import stand_in
+from notecoder.coding.encounter import Setting
+from notecoder.coding.labels import LabelSpace
 
 DATA = Path(__file__).parents[1] / "data"
 

@@ -7,17 +7,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.arrays import Floats
-from app.codes.icd9 import category
-from app.codes.labels import LabelSpace
-from app.coding.lexicon import LONGEST_PHRASE, NO_LABEL, Lexicon, Source
-from app.coding.vocabulary import PADDING, Vocabulary
-from app.text.abbreviations import Abbreviations
-from app.text.assertion import FAMILY, sentence_assertions
-from app.text.note import NoteReader
-from app.text.tokens import tokenize
-from training.coding.phrases import Phrase
-from training.coding.vocabulary import build_vocabulary
+from notecoder.arrays import Floats
+from notecoder.code_systems.icd9cm.notation import category
+from notecoder.coding.labels import LabelSpace
+from notecoder.coding.lexicon import LONGEST_PHRASE, NO_LABEL, Lexicon, Source
+from notecoder.coding.vocabulary import PADDING, Vocabulary
+from notecoder.text.abbreviations import Abbreviations
+from notecoder.text.assertion import FAMILY, sentence_assertions
+from notecoder.text.note import NoteReader
+from notecoder.text.tokens import tokenize
+from notecoder.training.coding.phrases import Phrase
+from notecoder.training.coding.vocabulary import build_vocabulary
 
 NEVER_MATCHED = """
     an the of and or to in on at by for from with due as into is was that any other

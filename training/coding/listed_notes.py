@@ -9,12 +9,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from app.codes.icd9 import CodeSet
-from app.codes.labels import LabelSpace
-from app.coding.encounter import Setting
-from app.coding.lexicon import NO_LABEL, Source
-from training.coding.labelled_notes import LabelledNote
-from training.coding.lexicon import Wording
+from notecoder.code_systems.icd9cm.notation import CodeSet
+from notecoder.coding.encounter import Setting
+from notecoder.coding.labels import LabelSpace
+from notecoder.coding.lexicon import NO_LABEL, Source
+from notecoder.training.coding.labelled_notes import LabelledNote
+from notecoder.training.coding.lexicon import Wording
 
 # The other chapters' codes depend on more than a name.
 _DISEASES = CodeSet("001-629 680-759")

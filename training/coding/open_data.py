@@ -4,12 +4,20 @@ from collections import Counter
 from functools import cached_property
 from pathlib import Path
 
-from app.codes.labels import LabelSpace
-from app.errors import UserError
-from training.coding.label_space import build_label_space
-from training.sources import abbreviations, gems, icd9_index, icd10, mce, nhds, sample_notes
-from training.sources.icd9_tabular import TabularEntry, read_tabular
-from training.sources.index_terms import IndexEntry
+from notecoder.coding.labels import LabelSpace
+from notecoder.errors import UserError
+from notecoder.training.coding.label_space import build_label_space
+from notecoder.training.sources import (
+    abbreviations,
+    gems,
+    icd9_index,
+    icd10,
+    mce,
+    nhds,
+    sample_notes,
+)
+from notecoder.training.sources.icd9_tabular import TabularEntry, read_tabular
+from notecoder.training.sources.index_terms import IndexEntry
 
 FILES = {
     "diseases": "icd9cm-2012/Dindex12.zip",

@@ -1,6 +1,5 @@
 """What `train coding` and `evaluate coding` both take."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,15 +7,16 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from app.codes.labels import LabelSpace
-from app.coding.encounter import Setting
-from app.errors import UserError
-from app.runtime.bundle import DEFAULT_MODELS, Bundle
-from training.reports import report
+from notecoder.coding.encounter import Setting
+from notecoder.coding.labels import LabelSpace
+from notecoder.errors import UserError
+from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
+from notecoder.training.reports import report
 
 if TYPE_CHECKING:
-    from training.site.notes import Intake
-    from training.zagcnn.model import Sizes
+    from notecoder.training.site.notes import Intake
+    from notecoder.training.zagcnn.checkpoint import CheckpointFolder
+    from notecoder.training.zagcnn.model import Sizes
 
 Notes = Annotated[
     Path | None,
@@ -51,18 +51,20 @@ def open_bundle(name: str) -> Bundle:
 
 
 def sizes_of(size: str | None, mimic: Path | None) -> "Sizes":
-    from training.zagcnn.model import SIZES
+    from notecoder.training.zagcnn.model import SIZES
 
     return SIZES[size or ("paper" if mimic else "default")]
 
 
 @contextmanager
-def checkpoint_folder(named: Path | None, output: Path) -> Iterator[Path]:
-    """Our own is removed once the work is done, and only then."""
-    folder = named or Path(f"{output.resolve()}.checkpoints")
+def checkpoint_folder(named: Path | None, output: Path) -> Iterator["CheckpointFolder"]:
+    """Our own is cleared once the work is done, and only then."""
+    from notecoder.training.zagcnn.checkpoint import CheckpointFolder
+
+    folder = CheckpointFolder(named or Path(f"{output.resolve()}.checkpoints"))
     yield folder
-    if named is None and folder.exists():
-        shutil.rmtree(folder)
+    if named is None:
+        folder.clear()
 
 
 def refuse_flags(context: typer.Context, names: str, reason: str) -> None:
@@ -81,7 +83,7 @@ def check_word_vectors(source: str) -> None:
 def read_notes(
     notes: Path | None, mimic: Path | None, setting: Setting, labels: LabelSpace
 ) -> "Intake":
-    from training.site.notes import read_coded_table, read_mimic
+    from notecoder.training.site.notes import read_coded_table, read_mimic
 
     if notes and not mimic:
         intake = read_coded_table(notes, labels, setting)

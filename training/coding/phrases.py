@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from app.codes.digits import DIABETES, stand_in
-from app.codes.icd9 import NEOPLASMS, CodeSet, dotted
-from app.codes.labels import LabelSpace
-from app.coding.lexicon import Source
-from training.coding.drugs import drug_rows
-from training.coding.open_data import OpenData
-from training.sources.index_terms import IndexEntry, without_brackets
+from notecoder.code_systems.icd9cm.completion import DIABETES, stand_in
+from notecoder.code_systems.icd9cm.notation import NEOPLASMS, CodeSet, dotted
+from notecoder.coding.labels import LabelSpace
+from notecoder.coding.lexicon import Source
+from notecoder.training.coding.drugs import drug_rows
+from notecoder.training.coding.open_data import OpenData
+from notecoder.training.sources.index_terms import IndexEntry, without_brackets
 
 CLINICIAN_PHRASES = Path(__file__).parents[1] / "data" / "phrases"
 

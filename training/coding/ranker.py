@@ -8,16 +8,16 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from app.arrays import Bools, Floats
-from app.coding.analysis import analyse
-from app.coding.encounter import Encounter
-from app.coding.features import NO_RECORD, Features
-from app.coding.knowledge import Knowledge
-from app.coding.label_facts import LabelFacts
-from app.coding.network import Network
-from app.coding.ranker import Perceptron, Ranker, TrackRecord, ranker_inputs
-from app.coding.rivalry import Footprints, rivalry_features
-from training.coding.labelled_notes import LabelledNote
+from notecoder.arrays import Bools, Floats
+from notecoder.coding.analysis import analyse
+from notecoder.coding.encounter import Encounter
+from notecoder.coding.features import NO_RECORD, Features
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.label_facts import LabelFacts
+from notecoder.coding.network import Network
+from notecoder.coding.ranker import Perceptron, Ranker, TrackRecord, ranker_inputs
+from notecoder.coding.rivalry import Footprints, rivalry_features
+from notecoder.training.coding.labelled_notes import LabelledNote
 
 _FOLDS = 10
 _UNITS, _MEMBERS = 64, 4

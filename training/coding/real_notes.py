@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.arrays import Ints
-from app.coding.knowledge import Knowledge
-from app.coding.matching import Matches
-from app.coding.vocabulary import PADDING
-from training.coding.labelled_notes import LabelledNote
-from training.zagcnn.trainer import Batch
+from notecoder.arrays import Ints
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.matching import Matches
+from notecoder.coding.vocabulary import PADDING
+from notecoder.training.coding.labelled_notes import LabelledNote
+from notecoder.training.zagcnn.trainer import Batch
 
 _LABELS_A_NOTE = 128
 _LONGEST = 800

@@ -2,33 +2,32 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from pathlib import Path
 
 import numpy as np
 import torch
 
-from app.arrays import Floats
-from app.coding.analysis import analyse
-from app.coding.coder import Coder, worked_sheet
-from app.coding.encounter import Encounter
-from app.coding.knowledge import Knowledge
-from app.coding.network import Network
-from app.runtime.backend import Backend
-from app.runtime.bundle import BundleWriter
-from training.coding.knowledge import write_knowledge
-from training.coding.labelled_notes import LabelledNote
-from training.coding.lexicon import Wording
-from training.coding.listed_notes import listed_notes
-from training.coding.ranker import example_of, fit_ranker
-from training.coding.real_notes import RealNotes
-from training.coding.synthetic import SyntheticNotes, filler_terms
-from training.evaluation.coding import Outcome, measure, outcome_of
-from training.reports import track
-from training.zagcnn.checkpoint import Checkpoint, fingerprint_of
-from training.zagcnn.export import export_network
-from training.zagcnn.graph import LabelGraph
-from training.zagcnn.model import Sizes, Zagcnn
-from training.zagcnn.trainer import Schedule, train
+from notecoder.arrays import Floats
+from notecoder.coding.analysis import analyse
+from notecoder.coding.coder import Coder, worked_sheet
+from notecoder.coding.encounter import Encounter
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.network import Network
+from notecoder.runtime.backend import Backend
+from notecoder.runtime.bundle_writer import BundleWriter
+from notecoder.training.coding.knowledge import write_knowledge
+from notecoder.training.coding.labelled_notes import LabelledNote
+from notecoder.training.coding.lexicon import Wording
+from notecoder.training.coding.listed_notes import listed_notes
+from notecoder.training.coding.ranker import example_of, fit_ranker
+from notecoder.training.coding.real_notes import RealNotes
+from notecoder.training.coding.synthetic import SyntheticNotes, filler_terms
+from notecoder.training.evaluation.coding import Outcome, measure, outcome_of
+from notecoder.training.reports import track
+from notecoder.training.zagcnn.checkpoint import CheckpointFolder, fingerprint_of
+from notecoder.training.zagcnn.export import export_network
+from notecoder.training.zagcnn.graph import LabelGraph
+from notecoder.training.zagcnn.model import Sizes, Zagcnn
+from notecoder.training.zagcnn.trainer import Schedule, train
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ class Material:
 
 
 def train_network(
-    material: Material, recipe: Recipe, checkpoints: Path
+    material: Material, recipe: Recipe, checkpoints: CheckpointFolder
 ) -> tuple[Zagcnn, LabelGraph]:
     """First on synthetic notes, then on labelled ones with synthetic ones kept in the mix."""
     knowledge, width = material.knowledge, recipe.sizes.word_width
@@ -67,21 +66,16 @@ def train_network(
     synthetic = SyntheticNotes(material.wordings, labels, vocabulary, knowledge.lexicon, filler)
     real = RealNotes(material.part("network"), knowledge)
 
-    first, second = checkpoints / "phrases.pt", checkpoints / "notes.pt"
-    vectors = np.zeros((len(vocabulary), width)) if first.exists() else material.word_vectors(width)
-    torch.manual_seed(recipe.seed)
-    model = Zagcnn(torch.tensor(vectors, dtype=torch.float32), recipe.sizes)
-    model.start_as_word_matcher()
     size = recipe.synthetic_notes_a_step
     schedule = Schedule("Learning phrases", recipe.steps, recipe.learning_rate, recipe.seed)
     origin = fingerprint_of(vocabulary.terms, material.wordings, recipe.sizes, size, schedule)
-    train(
-        model,
-        graph,
-        lambda random: [synthetic.batch(random, size)],
-        schedule,
-        Checkpoint(first, origin),
-    )
+    first = checkpoints.checkpoint("phrases", origin)
+    resuming = first.path.exists()
+    vectors = np.zeros((len(vocabulary), width)) if resuming else material.word_vectors(width)
+    torch.manual_seed(recipe.seed)
+    model = Zagcnn(torch.tensor(vectors, dtype=torch.float32), recipe.sizes)
+    model.start_as_word_matcher()
+    train(model, graph, lambda random: [synthetic.batch(random, size)], schedule, first)
     schedule = Schedule("Learning notes", recipe.tuning_steps, recipe.tuning_rate, recipe.seed + 1)
     train(
         model,
@@ -91,8 +85,8 @@ def train_network(
             real.batch(random, recipe.real_notes_a_step),
         ],
         schedule,
-        Checkpoint(
-            second,
+        checkpoints.checkpoint(
+            "notes",
             fingerprint_of(origin, material.part("network"), recipe.real_notes_a_step, schedule),
         ),
     )
@@ -100,7 +94,7 @@ def train_network(
 
 
 def build_bundle(
-    material: Material, recipe: Recipe, checkpoints: Path, writer: BundleWriter
+    material: Material, recipe: Recipe, checkpoints: CheckpointFolder, writer: BundleWriter
 ) -> None:
     knowledge = material.knowledge
     model, graph = train_network(material, recipe, checkpoints)

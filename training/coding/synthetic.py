@@ -4,15 +4,15 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from app.arrays import Floats, Ints
-from app.codes.digits import stand_in
-from app.codes.icd9 import category
-from app.codes.labels import LabelSpace
-from app.coding.lexicon import NO_LABEL, Lexicon, Source
-from app.coding.reading import Reading
-from app.coding.vocabulary import PADDING, Vocabulary
-from training.coding.lexicon import Wording
-from training.zagcnn.trainer import Batch
+from notecoder.arrays import Floats, Ints
+from notecoder.code_systems.icd9cm.completion import stand_in
+from notecoder.code_systems.icd9cm.notation import category
+from notecoder.coding.labels import LabelSpace
+from notecoder.coding.lexicon import NO_LABEL, Lexicon, Source
+from notecoder.coding.reading import Reading
+from notecoder.coding.vocabulary import PADDING, Vocabulary
+from notecoder.training.coding.lexicon import Wording
+from notecoder.training.zagcnn.trainer import Batch
 
 _PHRASES_A_NOTE = 7
 _NOTE_WORDS = 64

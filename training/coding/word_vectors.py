@@ -6,11 +6,11 @@ import numpy as np
 import torch
 from sklearn.decomposition import PCA
 
-from app.arrays import Floats
-from app.coding.vocabulary import PADDING, UNKNOWN, Vocabulary
-from app.runtime.bundle import DEFAULT_MODELS, Bundle
-from training.reports import track
-from training.sources.word2vec import read_word_vectors
+from notecoder.arrays import Floats
+from notecoder.coding.vocabulary import PADDING, UNKNOWN, Vocabulary
+from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
+from notecoder.training.reports import track
+from notecoder.training.sources.word2vec import read_word_vectors
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _BATCH = 512

@@ -10,10 +10,10 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.preprocessing import MultiLabelBinarizer, normalize
 from sklearn.utils.parallel import Parallel, delayed
 
-from app.arrays import Floats, Ints
-from app.coding.network import mean_title_vectors
-from training.comparison.task import Scorer, Task
-from training.evaluation.groups import UNRANKED
+from notecoder.arrays import Floats, Ints
+from notecoder.coding.network import mean_title_vectors
+from notecoder.training.comparison.task import Scorer, Task
+from notecoder.training.evaluation.groups import UNRANKED
 
 _LOGISTIC_C = (10, 100)
 _ESZSL_GAMMAS, _ESZSL_LAMBDAS = (0.1, 1, 10), (0.1, 1, 10, 100)

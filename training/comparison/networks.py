@@ -8,9 +8,9 @@ from collections.abc import Callable
 import torch
 from torch import Tensor, nn
 
-from app.arrays import Ints
-from training.zagcnn.graph import LabelGraph
-from training.zagcnn.model import NgramEncoder, NoteModel, Sizes, attend
+from notecoder.arrays import Ints
+from notecoder.training.zagcnn.graph import LabelGraph
+from notecoder.training.zagcnn.model import NgramEncoder, NoteModel, Sizes, attend
 
 
 class _PerLabel(NoteModel):

@@ -8,16 +8,16 @@ from functools import partial
 import numpy as np
 import torch
 
-from app.arrays import Floats, Ints
-from training.coding.real_notes import padded
-from training.comparison.networks import Acnn, Cnn
-from training.comparison.task import Scorer, Task
-from training.evaluation.groups import UNRANKED
-from training.zagcnn.by_length import ByLength
-from training.zagcnn.checkpoint import Checkpoint
-from training.zagcnn.graph import LabelGraph
-from training.zagcnn.model import NoteModel, Sizes, Zagcnn
-from training.zagcnn.trainer import Batch, EarlyStop, Schedule, mixed_precision, train
+from notecoder.arrays import Floats, Ints
+from notecoder.training.coding.real_notes import padded
+from notecoder.training.comparison.networks import Acnn, Cnn
+from notecoder.training.comparison.task import Scorer, Task
+from notecoder.training.evaluation.groups import UNRANKED
+from notecoder.training.zagcnn.by_length import ByLength
+from notecoder.training.zagcnn.checkpoint import Checkpoint
+from notecoder.training.zagcnn.graph import LabelGraph
+from notecoder.training.zagcnn.model import NoteModel, Sizes, Zagcnn
+from notecoder.training.zagcnn.trainer import Batch, EarlyStop, Schedule, mixed_precision, train
 
 _NOTES_A_STEP = 8
 _LEARNING_RATE = 1e-3

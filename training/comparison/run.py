@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 
-from training.comparison.linear import fit_eszsl, fit_logistic
-from training.comparison.neural import Settings, fit_network
-from training.comparison.task import Task
-from training.evaluation.groups import (
+from notecoder.training.comparison.linear import fit_eszsl, fit_logistic
+from notecoder.training.comparison.neural import Settings, fit_network
+from notecoder.training.comparison.task import Task
+from notecoder.training.evaluation.groups import (
     ALL_UNSEEN,
     ZERO_SHOT,
     Figures,
@@ -16,14 +15,18 @@ from training.evaluation.groups import (
     pools_of,
     random_figures,
 )
-from training.reports import report
-from training.zagcnn.checkpoint import Checkpoint, fingerprint_of
+from notecoder.training.reports import report
+from notecoder.training.zagcnn.checkpoint import CheckpointFolder, fingerprint_of
 
 _SEEN_LABELS_ONLY = ("logistic", "cnn", "acnn")
 
 
 def compare(
-    models: Iterable[str], task: Task, settings: Settings, checkpoints: Path, origin: str
+    models: Iterable[str],
+    task: Task,
+    settings: Settings,
+    checkpoints: CheckpointFolder,
+    origin: str,
 ) -> tuple[dict[str, Figures], dict[str, Pool]]:
     """`origin` stands for the notes and the flags."""
     test = task.test
@@ -36,7 +39,7 @@ def compare(
         elif name == "eszsl":
             scorer = fit_eszsl(task, settings.word_vectors)
         else:
-            checkpoint = Checkpoint(checkpoints / f"{name}.pt", fingerprint_of(origin, name))
+            checkpoint = checkpoints.checkpoint(name, fingerprint_of(origin, name))
             scorer = fit_network(name, task, settings, checkpoint)
         figures = measure_groups(scorer(test.texts), test.right, pools, task.best_threshold(scorer))
         if name in _SEEN_LABELS_ONLY:

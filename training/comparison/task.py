@@ -7,15 +7,15 @@ from functools import cached_property
 
 import numpy as np
 
-from app.arrays import Floats, Ints
-from app.codes.icd9 import Kind
-from app.coding.knowledge import Knowledge
-from app.errors import UserError
-from training.evaluation.groups import ALL_CODES, measure_groups, pools_of
-from training.evaluation.served import coded_labels, labels_of_kinds
-from training.site.corpus import read_corpus
-from training.site.notes import SiteNote
-from training.site.split import split_by_patient
+from notecoder.arrays import Floats, Ints
+from notecoder.code_systems.icd9cm.notation import Kind
+from notecoder.coding.knowledge import Knowledge
+from notecoder.errors import UserError
+from notecoder.training.evaluation.groups import ALL_CODES, measure_groups, pools_of
+from notecoder.training.evaluation.served import coded_labels, labels_of_kinds
+from notecoder.training.site.corpus import read_corpus
+from notecoder.training.site.notes import SiteNote
+from notecoder.training.site.split import split_by_patient
 
 _VALIDATION_SHARE, _MOST_VALIDATION_NOTES = 0.1, 1000
 # Common enough to be measured, and rare enough that training can spare their notes.

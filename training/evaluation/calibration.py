@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.arrays import Floats
+from notecoder.arrays import Floats
 
 _BINS = 10
 

@@ -7,10 +7,10 @@ from typing import SupportsFloat
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from app.codes.icd9 import kind_of
-from app.coding.coder import chance_of_any
-from app.coding.sheet import RECOMMENDED_FROM, Sheet
-from training.evaluation.calibration import calibration_error
+from notecoder.code_systems.icd9cm.notation import kind_of
+from notecoder.coding.coder import chance_of_any
+from notecoder.coding.sheet import RECOMMENDED_FROM, Sheet
+from notecoder.training.evaluation.calibration import calibration_error
 
 _TOP = 10
 

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from app.coding.knowledge import Knowledge
-from training.coding import options
-from training.reports import report
+from notecoder.coding.knowledge import Knowledge
+from notecoder.training.coding import options
+from notecoder.training.reports import check_plot_path, report
 
 _TEST_SHARE = 0.2
 
@@ -57,21 +57,22 @@ def evaluate(
         flags = "hold_out sample_labels epochs size word_vectors seed checkpoints"
         options.refuse_flags(context, flags, "without --model")
     options.check_word_vectors(word_vectors)
+    check_plot_path(plot)
 
-    from training.evaluation.groups_report import draw_recall, results_tables
-    from training.evaluation.served import measure_bundle
-    from training.site.split import split_by_patient, split_mimic
+    from notecoder.training.evaluation.groups_report import draw_recall, results_tables
+    from notecoder.training.evaluation.served import measure_bundle
+    from notecoder.training.site.split import split_by_patient, split_mimic
 
     bundle = options.open_bundle(coding_model)
     knowledge = Knowledge.load(bundle)
     intake = options.read_notes(notes, mimic, setting, knowledge.labels)
     test, rest = split_mimic(intake.notes) if mimic else (intake.notes, [])
     if model:
-        from training.coding.word_vectors import starting_vectors
-        from training.comparison.neural import Settings
-        from training.comparison.run import compare
-        from training.comparison.task import build_task, hold_out_codes
-        from training.zagcnn.checkpoint import fingerprint_of
+        from notecoder.training.coding.word_vectors import starting_vectors
+        from notecoder.training.comparison.neural import Settings
+        from notecoder.training.comparison.run import compare
+        from notecoder.training.comparison.task import build_task, hold_out_codes
+        from notecoder.training.zagcnn.checkpoint import fingerprint_of
 
         if not mimic:
             test, rest = split_by_patient(test, _TEST_SHARE * len(test), seed)

@@ -6,8 +6,8 @@ from statistics import harmonic_mean
 
 import numpy as np
 
-from app.arrays import Bools, Floats, Ints
-from app.codes.labels import LabelSpace
+from notecoder.arrays import Bools, Floats, Ints
+from notecoder.coding.labels import LabelSpace
 
 FREQUENT, FEW_SHOT, ZERO_SHOT = "Frequent", "Few-shot", "Zero-shot"
 ALL_UNSEEN, ALL_CODES = "All unseen", "All codes"

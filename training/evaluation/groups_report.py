@@ -5,8 +5,15 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from training.evaluation.groups import ALL_CODES, ALL_UNSEEN, DEEPEST, PAPER_GROUPS, Figures, Pool
-from training.reports import markdown_table, save_plot
+from notecoder.training.evaluation.groups import (
+    ALL_CODES,
+    ALL_UNSEEN,
+    DEEPEST,
+    PAPER_GROUPS,
+    Figures,
+    Pool,
+)
+from notecoder.training.reports import markdown_table, save_plot
 
 _GROUPS = (*PAPER_GROUPS, ALL_UNSEEN)
 

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from app.arrays import Floats, Ints
-from app.codes.icd9 import Kind, kind_of
-from app.codes.labels import LabelSpace
-from app.coding.analysis import analyse
-from app.coding.coder import Coder, worked_sheet
-from app.coding.encounter import Encounter
-from app.coding.sheet import RECOMMENDED_FROM
-from app.runtime.backend import Backend
-from app.runtime.bundle import Bundle
-from training.evaluation.groups import (
+from notecoder.arrays import Floats, Ints
+from notecoder.code_systems.icd9cm.notation import Kind, kind_of
+from notecoder.coding.analysis import analyse
+from notecoder.coding.coder import Coder, worked_sheet
+from notecoder.coding.encounter import Encounter
+from notecoder.coding.labels import LabelSpace
+from notecoder.coding.sheet import RECOMMENDED_FROM
+from notecoder.runtime.backend import Backend
+from notecoder.runtime.bundle import Bundle
+from notecoder.training.evaluation.groups import (
     UNRANKED,
     Figures,
     Pool,
@@ -21,8 +21,8 @@ from training.evaluation.groups import (
     pools_of,
     random_figures,
 )
-from training.reports import track
-from training.site.notes import SiteNote
+from notecoder.training.reports import track
+from notecoder.training.site.notes import SiteNote
 
 
 def coded_labels(note: SiteNote, labels: LabelSpace) -> Ints:

@@ -9,14 +9,18 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import normalize
 from sklearn.svm import SVC
 
-from app.arrays import Floats, Ints
-from app.errors import UserError
-from app.thoughts.features import words
-from app.thoughts.taxonomy import CATEGORIES
-from training.thoughts.examples import Example
-from training.thoughts.features import DICTIONARY_WORDS, auxiliary_counts, commonest
-from training.thoughts.gaussian import inverse_document_frequency, learn_gaussian_coder, tf_idf
-from training.thoughts.poisson import learn_poisson_coder
+from notecoder.arrays import Floats, Ints
+from notecoder.errors import UserError
+from notecoder.thoughts.features import words
+from notecoder.thoughts.taxonomy import CATEGORIES
+from notecoder.training.thoughts.examples import Example
+from notecoder.training.thoughts.features import DICTIONARY_WORDS, auxiliary_counts, commonest
+from notecoder.training.thoughts.gaussian import (
+    inverse_document_frequency,
+    learn_gaussian_coder,
+    tf_idf,
+)
+from notecoder.training.thoughts.poisson import learn_poisson_coder
 
 PAPER_SPLIT = np.array([2, 20, 3, 11])  # Table 2, in the order of CATEGORIES.
 REPEATS_BY_SIZE = {36: 50, 150: 5, 600: 5}

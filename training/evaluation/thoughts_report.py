@@ -5,8 +5,8 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from training.evaluation.thoughts import GRIDS, Result
-from training.reports import markdown_table, save_plot
+from notecoder.training.evaluation.thoughts import GRIDS, Result
+from notecoder.training.reports import markdown_table, save_plot
 
 
 def results_table(results: Sequence[Result]) -> str:

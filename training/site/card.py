@@ -3,8 +3,8 @@
 from pathlib import Path
 from string import Template
 
-from app.runtime.bundle import Manifest
-from training.reports import markdown_table
+from notecoder.runtime.bundle import Manifest
+from notecoder.training.reports import markdown_table
 
 _CARD = Path(__file__).with_name("card_template.md")
 _MEASURES = {

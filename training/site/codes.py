@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import Any
 
-from app.codes.icd9 import Kind, dotted, kind_of, looks_like_icd10
-from app.codes.labels import LabelSpace
+from notecoder.code_systems.icd9cm.notation import Kind, dotted, kind_of, looks_like_icd10
+from notecoder.coding.labels import LabelSpace
 
 # Besides the separators, what databases and spreadsheets wrap codes in: {a,b}, ['a'] and ="a".
 _BETWEEN_CODES = re.compile(r"""[\s,;|{}\[\]'"=]+""")

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.arrays import Ints
-from app.coding.candidates import PLAIN_MERIT
-from app.coding.knowledge import Knowledge
-from app.coding.reading import NOT_THE_CASE
-from app.coding.vocabulary import PADDING, UNKNOWN, Vocabulary
-from training.coding.real_notes import Lesson, labels_to_score
-from training.coding.synthetic import filler_terms
-from training.reports import track
-from training.site.notes import SiteNote
+from notecoder.arrays import Ints
+from notecoder.coding.candidates import PLAIN_MERIT
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.reading import NOT_THE_CASE
+from notecoder.coding.vocabulary import PADDING, UNKNOWN, Vocabulary
+from notecoder.training.coding.real_notes import Lesson, labels_to_score
+from notecoder.training.coding.synthetic import filler_terms
+from notecoder.training.reports import track
+from notecoder.training.site.notes import SiteNote
 
 # A word that fewer patients' notes have may be a name.
 LEAST_PATIENTS = 5

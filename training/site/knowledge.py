@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from app.codes.digits import stand_in
-from app.coding.knowledge import Knowledge
-from app.coding.lexicon import Source
-from app.coding.vocabulary import PADDING, Vocabulary
-from training.coding.label_facts import recounted
-from training.coding.lexicon import Wording
-from training.site.notes import SiteNote
-from training.site.wordings import SiteWording
+from notecoder.code_systems.icd9cm.completion import stand_in
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.lexicon import Source
+from notecoder.coding.vocabulary import PADDING, Vocabulary
+from notecoder.training.coding.label_facts import recounted
+from notecoder.training.coding.lexicon import Wording
+from notecoder.training.site.notes import SiteNote
+from notecoder.training.site.wordings import SiteWording
 
 
 def with_wordings(

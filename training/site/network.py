@@ -6,21 +6,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.arrays import Floats
-from app.coding.knowledge import Knowledge
-from app.coding.network import mean_title_vectors
-from app.coding.vocabulary import UNKNOWN
-from training.coding.lexicon import Wording
-from training.coding.real_notes import batch_of
-from training.coding.synthetic import SyntheticNotes
-from training.reports import report
-from training.site.corpus import Corpus, ReadNote
-from training.site.wordings import SiteWording
-from training.zagcnn.by_length import ByLength
-from training.zagcnn.checkpoint import Checkpoint, Progress
-from training.zagcnn.graph import LabelGraph
-from training.zagcnn.model import Zagcnn
-from training.zagcnn.trainer import Batch, EarlyStop, Schedule, batch_loss, train
+from notecoder.arrays import Floats
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.network import mean_title_vectors
+from notecoder.coding.vocabulary import UNKNOWN
+from notecoder.training.coding.lexicon import Wording
+from notecoder.training.coding.real_notes import batch_of
+from notecoder.training.coding.synthetic import SyntheticNotes
+from notecoder.training.reports import report
+from notecoder.training.site.corpus import Corpus, ReadNote
+from notecoder.training.site.wordings import SiteWording
+from notecoder.training.zagcnn.by_length import ByLength
+from notecoder.training.zagcnn.checkpoint import Checkpoint, Progress
+from notecoder.training.zagcnn.graph import LabelGraph
+from notecoder.training.zagcnn.model import Zagcnn
+from notecoder.training.zagcnn.trainer import Batch, EarlyStop, Schedule, batch_loss, train
 
 _NOTES_A_STEP = 8
 _REHEARSED_A_STEP = 16

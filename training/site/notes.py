@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, cast, get_args
 
-from app.codes.icd9 import Kind, kind_of
-from app.codes.labels import LabelSpace
-from app.coding.encounter import Setting
-from app.documents.document import LONGEST_NOTE
-from app.documents.tables import TableError, read_table
-from training.coding.labelled_notes import LabelledNote
-from training.site.codes import Fault, holds_number, read_codes
-from training.sources.mimic import read_admissions
+from notecoder.code_systems.icd9cm.notation import Kind, kind_of
+from notecoder.coding.encounter import Setting
+from notecoder.coding.labels import LabelSpace
+from notecoder.documents.document import LONGEST_NOTE
+from notecoder.tables.reading import TableError, read_table
+from notecoder.training.coding.labelled_notes import LabelledNote
+from notecoder.training.site.codes import Fault, holds_number, read_codes
+from notecoder.training.sources.mimic import read_admissions
 
 _EXAMPLES = 8
 _ICD10_ROW = "its codes are ICD-10"

@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from app.codes.icd9 import Kind
-from app.coding.analysis import analyse
-from app.coding.coder import worked_sheet
-from app.coding.encounter import Encounter
-from app.coding.knowledge import Knowledge
-from app.coding.label_facts import PROCEDURE
-from app.coding.network import Network
-from app.coding.ranker import Ranker
-from training.coding.labelled_notes import LabelledNote
-from training.coding.ranker import Example, example_of
-from training.evaluation.coding import Outcome, measure, outcome_of
-from training.reports import track
-from training.site.notes import SiteNote
+from notecoder.code_systems.icd9cm.notation import Kind
+from notecoder.coding.analysis import analyse
+from notecoder.coding.coder import worked_sheet
+from notecoder.coding.encounter import Encounter
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.label_facts import PROCEDURE
+from notecoder.coding.network import Network
+from notecoder.coding.ranker import Ranker
+from notecoder.training.coding.labelled_notes import LabelledNote
+from notecoder.training.coding.ranker import Example, example_of
+from notecoder.training.evaluation.coding import Outcome, measure, outcome_of
+from notecoder.training.reports import track
+from notecoder.training.site.notes import SiteNote
 
 
 @dataclass(frozen=True)

@@ -3,33 +3,33 @@
 import random
 import time
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path
 
 import torch
 
-from app.coding.knowledge import Knowledge
-from app.coding.network import Network
-from app.coding.ranker import Ranker
-from app.runtime.backend import Backend
-from app.runtime.bundle import Bundle, BundleWriter
-from training.coding.knowledge import write_knowledge
-from training.coding.labelled_notes import read_labelled_notes
-from training.coding.lexicon import Wording
-from training.coding.listed_notes import listed_notes
-from training.coding.ranker import fit_ranker, track_record
-from training.coding.word_vectors import starting_vectors
-from training.reports import report
-from training.site.corpus import read_corpus
-from training.site.knowledge import lexicon_wordings, with_counts, with_wordings
-from training.site.network import Course, train_network, with_new_words
-from training.site.notes import Intake, SiteNote
-from training.site.ranking import Examiner
-from training.site.split import split_by_patient
-from training.site.wordings import find_wordings
-from training.zagcnn.checkpoint import Checkpoint, fingerprint_of
-from training.zagcnn.export import export_network, load_network
-from training.zagcnn.graph import LabelGraph
-from training.zagcnn.model import Sizes, Zagcnn
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.network import Network
+from notecoder.coding.ranker import Ranker
+from notecoder.runtime.backend import Backend
+from notecoder.runtime.bundle import Bundle
+from notecoder.runtime.bundle_writer import BundleWriter
+from notecoder.training.coding.knowledge import write_knowledge
+from notecoder.training.coding.labelled_notes import read_labelled_notes
+from notecoder.training.coding.lexicon import Wording
+from notecoder.training.coding.listed_notes import listed_notes
+from notecoder.training.coding.ranker import fit_ranker, track_record
+from notecoder.training.coding.word_vectors import starting_vectors
+from notecoder.training.reports import report
+from notecoder.training.site.corpus import read_corpus
+from notecoder.training.site.knowledge import lexicon_wordings, with_counts, with_wordings
+from notecoder.training.site.network import Course, train_network, with_new_words
+from notecoder.training.site.notes import Intake, SiteNote
+from notecoder.training.site.ranking import Examiner
+from notecoder.training.site.split import split_by_patient
+from notecoder.training.site.wordings import find_wordings
+from notecoder.training.zagcnn.checkpoint import Checkpoint, CheckpointFolder, fingerprint_of
+from notecoder.training.zagcnn.export import export_network, load_network
+from notecoder.training.zagcnn.graph import LabelGraph
+from notecoder.training.zagcnn.model import Sizes, Zagcnn
 
 _VALIDATION_SHARE, _MOST_VALIDATION_NOTES = 0.15, 1000
 # The ranker gains most from a small site's notes, and is sated long before the network is.
@@ -70,7 +70,7 @@ def build_site_bundle(
     intake: Intake,
     start: Bundle,
     recipe: SiteRecipe,
-    checkpoints: Path,
+    checkpoints: CheckpointFolder,
     writer: BundleWriter,
 ) -> None:
     """From scratch, `start` gives only its codes, words, phrases and tables."""
@@ -93,7 +93,7 @@ def build_site_bundle(
         (manifest.scores["before"],) = before.scores(parts.validation, [start_ranker])
 
     origin = fingerprint_of(digest, start.manifest.version, recipe)
-    checkpoint = Checkpoint(checkpoints / "site.pt", origin)
+    checkpoint = checkpoints.checkpoint("site", origin)
     knowledge, rehearsed = _learn_network(parts, start, known, recipe, checkpoint, writer)
     # The ranker is fitted to, and measured with, the exported files that will be served.
     network = Network.load(writer.seal(), knowledge, Backend())

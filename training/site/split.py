@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Sequence
 
-from training.site.notes import SiteNote
+from notecoder.training.site.notes import SiteNote
 
 # The paper's 1,356 test notes of 38,372. It did not publish which they were.
 _MIMIC_TEST_SHARE = 0.035

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import binom
 
-from app.arrays import Bools, Ints
-from app.coding.vocabulary import PADDING, UNKNOWN, Vocabulary
-from training.coding.lexicon import NEVER_MATCHED
-from training.reports import track
-from training.site.corpus import LEAST_PATIENTS, Corpus, ReadNote
+from notecoder.arrays import Bools, Ints
+from notecoder.coding.vocabulary import PADDING, UNKNOWN, Vocabulary
+from notecoder.training.coding.lexicon import NEVER_MATCHED
+from notecoder.training.reports import track
+from notecoder.training.site.corpus import LEAST_PATIENTS, Corpus, ReadNote
 
 _LONGEST = 3
 _TERM_BITS = 21

@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from app.text.tokens import tokenize
+from notecoder.text.tokens import tokenize
 
 _CLEAR_SHARE = 0.9
 

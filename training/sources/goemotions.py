@@ -3,7 +3,7 @@
 import gzip
 from pathlib import Path
 
-from app.errors import UserError
+from notecoder.errors import UserError
 
 
 def read_comments(open_data: Path) -> list[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from training.sources.index_terms import IndexEntry, follow_references, without_brackets
+from notecoder.training.sources.index_terms import IndexEntry, follow_references, without_brackets
 
 
 def read_icd10_terms(archive: Path) -> list[IndexEntry]:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from training.sources.index_terms import IndexEntry, follow_references, without_brackets
-from training.sources.rtf import CODE, Line, read_lines
+from notecoder.training.sources.index_terms import IndexEntry, follow_references, without_brackets
+from notecoder.training.sources.rtf import CODE, Line, read_lines
 
 _TWIPS_A_LEVEL = 360
 _CODED = re.compile(rf"(.*?)\s+({CODE})(?:\s*\[({CODE})\].*)?")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from training.sources.rtf import CODE, read_lines
+from notecoder.training.sources.rtf import CODE, read_lines
 
 _CODE_LINE = re.compile(rf"({CODE})\t(.+)")
 _BLOCK_HEADING = re.compile(r"[^a-z]+\(\S+-\S+\)")

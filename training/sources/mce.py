@@ -4,7 +4,7 @@ import csv
 from collections import defaultdict
 from pathlib import Path
 
-from app.codes.icd9 import dotted
+from notecoder.code_systems.icd9cm.notation import dotted
 
 
 def read_edits(path: Path) -> dict[str, list[str]]:

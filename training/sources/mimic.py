@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from app.errors import UserError
+from notecoder.errors import UserError
 
 # Stands where a name or a date was taken out.
 _REDACTION = re.compile(r"\[\*\*.*?\*\*\]", re.DOTALL)

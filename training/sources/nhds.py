@@ -4,7 +4,7 @@ import bz2
 from dataclasses import dataclass
 from pathlib import Path
 
-from app.codes.icd9 import Kind, dotted
+from notecoder.code_systems.icd9cm.notation import Kind, dotted
 
 # First column, width and number of each kind's fields.
 _FIELDS: dict[Kind, tuple[int, int, int]] = {"diagnosis": (27, 5, 15), "procedure": (102, 4, 8)}

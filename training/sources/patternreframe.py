@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from app.errors import UserError
+from notecoder.errors import UserError
 
 _ERRORS = {
     "Catastrophizing": "magnification",

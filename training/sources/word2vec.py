@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from app.arrays import Floats
-from app.errors import UserError
+from notecoder.arrays import Floats
+from notecoder.errors import UserError
 
 
 def read_word_vectors(path: Path, wanted: Container[str]) -> dict[str, Floats]:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from app.runtime.bundle import BundleWriter
-from training.reports import markdown_table
+from notecoder.runtime.bundle_writer import BundleWriter
+from notecoder.training.reports import markdown_table
 
 _TEMPLATE = Path(__file__).with_name("card_template.md")
 _SITE_NOTE = """\
@@ -37,4 +37,4 @@ def write_card(writer: BundleWriter) -> None:
         scores=scores_table(manifest.scores["measured"]),
         note=note,
     )
-    (writer.folder / "MODEL_CARD.md").write_text(card, encoding="utf-8")
+    writer.card(card)

@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from app.errors import UserError
-from training.reports import report
+from notecoder.errors import UserError
+from notecoder.training.reports import check_plot_path, report
 
 Records = Annotated[
     Path | None,
@@ -33,15 +33,16 @@ def train(
     ] = "intfloat/e5-small-v2",
 ) -> None:
     """Train a thought-record model on your own records, or rebuild the default one."""
-    from app.runtime.bundle import DEFAULT_MODELS, Bundle, check_destination
-    from training.thoughts.card import scores_table
-    from training.thoughts.examples import read_records, read_written
+    from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
+    from notecoder.runtime.bundle_writer import check_destination
+    from notecoder.training.thoughts.card import scores_table
+    from notecoder.training.thoughts.examples import read_records, read_written
 
     check_destination(out)
     if records and not open_data:
         examples = read_records(records)  # Before the slow imports, so that a slip shows at once.
 
-        from training.thoughts.records import rare_label_warnings, train_on_records
+        from notecoder.training.thoughts.records import rare_label_warnings, train_on_records
 
         for warning in rare_label_warnings(examples):
             report(f"Warning: {warning}")
@@ -51,8 +52,8 @@ def train(
         if init:
             raise UserError("--init goes with --records: --open-data starts from --encoder.")
 
-        from training.thoughts.curriculum import read_sources
-        from training.thoughts.open_data import train_on_open_data
+        from notecoder.training.thoughts.curriculum import read_sources
+        from notecoder.training.thoughts.open_data import train_on_open_data
 
         manifest = train_on_open_data(read_sources(open_data), encoder, out, report)
     else:
@@ -77,13 +78,14 @@ def evaluate(
     atoms: Annotated[int, typer.Option(min=1, help="The size of each dictionary.")] = 200,
 ) -> None:
     """Run the protocol of Wang et al. (2012): raw features against sparse codes."""
-    from app.documents.tables import read_table
-    from training.evaluation import thoughts as protocol
-    from training.evaluation.thoughts_report import draw_learning_curve, results_table
-    from training.sources.goemotions import read_comments
-    from training.sources.patternreframe import read_training_thoughts
-    from training.thoughts.examples import Example, read_records, read_written
+    from notecoder.tables.reading import read_table
+    from notecoder.training.evaluation import thoughts as protocol
+    from notecoder.training.evaluation.thoughts_report import draw_learning_curve, results_table
+    from notecoder.training.sources.goemotions import read_comments
+    from notecoder.training.sources.patternreframe import read_training_thoughts
+    from notecoder.training.thoughts.examples import Example, read_records, read_written
 
+    check_plot_path(plot)
     if records:
         examples = read_records(records)
     elif open_data:

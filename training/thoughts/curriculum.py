@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from app.thoughts.wording import find_wording
-from training.sources.goemotions import read_comments
-from training.sources.patternreframe import read_training_thoughts
-from training.thoughts.encoder import Lesson
-from training.thoughts.examples import Example, read_written
-from training.thoughts.screen import read_screen_examples, unflagged, vary
-from training.thoughts.sentences import labelled_sentences
+from notecoder.thoughts.wording import find_wording
+from notecoder.training.sources.goemotions import read_comments
+from notecoder.training.sources.patternreframe import read_training_thoughts
+from notecoder.training.thoughts.encoder import Lesson
+from notecoder.training.thoughts.examples import Example, read_written
+from notecoder.training.thoughts.screen import read_screen_examples, unflagged, vary
+from notecoder.training.thoughts.sentences import labelled_sentences
 
 EPOCHS = 3
 # Crowd thoughts are twice as many, but longer and more staged than a patient's.

@@ -14,13 +14,13 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
-from app.errors import UserError
-from app.runtime.bundle import BundleWriter
-from app.thoughts.encoder import MAX_PIECES, word_pieces
-from app.thoughts.taxonomy import ERRORS
-from training.export import export_graph
-from training.thoughts.examples import UNDISTORTED
-from training.thoughts.shrink import shrink
+from notecoder.errors import UserError
+from notecoder.runtime.bundle_writer import BundleWriter
+from notecoder.thoughts.encoder import MAX_PIECES, word_pieces
+from notecoder.thoughts.taxonomy import ERRORS
+from notecoder.training.export import export_graph
+from notecoder.training.thoughts.examples import UNDISTORTED
+from notecoder.training.thoughts.shrink import shrink
 
 _CLASSES = (*ERRORS, UNDISTORTED)
 _BATCH = 32

@@ -8,10 +8,16 @@ from pathlib import Path
 
 import numpy as np
 
-from app.arrays import Floats
-from app.documents.tables import TableError, read_table
-from app.thoughts.features import words
-from app.thoughts.taxonomy import CATEGORIES, COLUMNS_OF_CATEGORY, DISTORTED_COLUMN, ERRORS, OUTPUTS
+from notecoder.arrays import Floats
+from notecoder.tables.reading import TableError, read_table
+from notecoder.thoughts.features import words
+from notecoder.thoughts.taxonomy import (
+    CATEGORIES,
+    COLUMNS_OF_CATEGORY,
+    DISTORTED_COLUMN,
+    ERRORS,
+    OUTPUTS,
+)
 
 DATA = Path(__file__).resolve().parents[1] / "data"
 UNDISTORTED = "none"

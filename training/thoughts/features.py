@@ -8,11 +8,11 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from app.arrays import Floats
-from app.errors import UserError
-from app.thoughts.encoder import SentenceEncoder
-from app.thoughts.features import Vocabulary, ngrams, words
-from training.thoughts.poisson import PoissonCoder
+from notecoder.arrays import Floats
+from notecoder.errors import UserError
+from notecoder.thoughts.encoder import SentenceEncoder
+from notecoder.thoughts.features import Vocabulary, ngrams, words
+from notecoder.training.thoughts.poisson import PoissonCoder
 
 DICTIONARY_WORDS = 1000
 AUXILIARY_TEXTS = 12_000  # The paper has 6,345.

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from app.arrays import Floats, Ints
-from app.runtime.bundle import BundleWriter
-from app.runtime.graphs import Runtime
-from app.thoughts.scorer import ThoughtScorer
-from app.thoughts.taxonomy import DISTORTED_COLUMN
-from training.thoughts.examples import Example, targets
-from training.thoughts.features import PART_SCALES, Featuriser
-from training.thoughts.measures import distorted_threshold
-from training.thoughts.poisson import PENALTY, STEPS
-from training.thoughts.scorer import write_scorer
-from training.thoughts.svm import (
+from notecoder.arrays import Floats, Ints
+from notecoder.runtime.bundle_writer import BundleWriter
+from notecoder.runtime.graphs import Runtime
+from notecoder.thoughts.scorer import ThoughtScorer
+from notecoder.thoughts.taxonomy import DISTORTED_COLUMN
+from notecoder.training.thoughts.examples import Example, targets
+from notecoder.training.thoughts.features import PART_SCALES, Featuriser
+from notecoder.training.thoughts.measures import distorted_threshold
+from notecoder.training.thoughts.poisson import PENALTY, STEPS
+from notecoder.training.thoughts.scorer import write_scorer
+from notecoder.training.thoughts.svm import (
     PENALTY_C,
     Calibration,
     calibrate,

@@ -8,7 +8,7 @@ from sklearn.decomposition import MiniBatchDictionaryLearning, sparse_encode
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import normalize
 
-from app.arrays import Floats
+from notecoder.arrays import Floats
 
 PENALTY = 0.1
 # scikit-learn halves the squared error of equation 4, so its penalty is half of ours.

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from app.arrays import Floats
-from app.thoughts.taxonomy import DISTORTED_COLUMN, ERROR_COLUMNS, by_category
-from training.evaluation.calibration import calibration_error
+from notecoder.arrays import Floats
+from notecoder.thoughts.taxonomy import DISTORTED_COLUMN, ERROR_COLUMNS, by_category
+from notecoder.training.evaluation.calibration import calibration_error
 
 FLAGGED_SHARE = 0.965
 

@@ -6,26 +6,33 @@ from pathlib import Path
 
 import numpy as np
 
-from app.runtime.bundle import Manifest, write_bundle
-from app.thoughts.encoder import SentenceEncoder
-from app.thoughts.features import ngrams, words
-from app.thoughts.taxonomy import OUTPUTS
-from training.thoughts.card import write_card
-from training.thoughts.curriculum import CROWD_WEIGHT, EPOCHS, Sources, hold_out, plan_epochs
-from training.thoughts.encoder import fine_tune, load_pretrained, write_encoder
-from training.thoughts.examples import Example
-from training.thoughts.features import (
+from notecoder.runtime.bundle import Manifest
+from notecoder.runtime.bundle_writer import write_bundle
+from notecoder.thoughts.encoder import SentenceEncoder
+from notecoder.thoughts.features import ngrams, words
+from notecoder.thoughts.taxonomy import OUTPUTS
+from notecoder.training.thoughts.card import write_card
+from notecoder.training.thoughts.curriculum import (
+    CROWD_WEIGHT,
+    EPOCHS,
+    Sources,
+    hold_out,
+    plan_epochs,
+)
+from notecoder.training.thoughts.encoder import fine_tune, load_pretrained, write_encoder
+from notecoder.training.thoughts.examples import Example
+from notecoder.training.thoughts.features import (
     AUXILIARY_TEXTS,
     DICTIONARY_WORDS,
     Featuriser,
     auxiliary_counts,
     commonest,
 )
-from training.thoughts.fit import NGRAMS, TrainingSet, fit_and_write
-from training.thoughts.measures import Measures, distorted_threshold, measure
-from training.thoughts.poisson import learn_poisson_coder
-from training.thoughts.screen import fit_screen
-from training.thoughts.svm import Calibration, calibrate, fit_svms
+from notecoder.training.thoughts.fit import NGRAMS, TrainingSet, fit_and_write
+from notecoder.training.thoughts.measures import Measures, distorted_threshold, measure
+from notecoder.training.thoughts.poisson import learn_poisson_coder
+from notecoder.training.thoughts.screen import fit_screen
+from notecoder.training.thoughts.svm import Calibration, calibrate, fit_svms
 
 _ATOMS = 200
 _FOLDS = 2
@@ -54,7 +61,7 @@ def train_on_open_data(
 
     pretrained, tokenizer = load_pretrained(encoder_name, everyday)
     fine_tune(pretrained, tokenizer, plan_epochs(taught), report)
-    with write_bundle(out, manifest) as writer:
+    with write_bundle(out, manifest, public=True) as writer:
         write_encoder(pretrained, tokenizer, writer)
         encoder = SentenceEncoder(writer.seal())  # All that follows sees its quantised output.
 

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from app.arrays import Floats
+from notecoder.arrays import Floats
 
 PENALTY = 0.2
 STEPS = 40

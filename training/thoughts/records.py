@@ -7,19 +7,25 @@ from pathlib import Path
 
 import numpy as np
 
-from app.errors import UserError
-from app.runtime.bundle import Bundle, Manifest, write_bundle
-from app.runtime.graphs import Runtime
-from app.thoughts.encoder import SentenceEncoder
-from app.thoughts.features import Vocabulary, ngrams, words
-from app.thoughts.scorer import ThoughtScorer
-from training.thoughts.card import write_card
-from training.thoughts.examples import Example, label_counts, targets, with_likeliest_errors
-from training.thoughts.features import Featuriser, commonest
-from training.thoughts.fit import NGRAMS, TrainingSet, fit_and_write
-from training.thoughts.measures import measure
-from training.thoughts.poisson import coder_from_arrays
-from training.thoughts.svm import FEWEST_TO_CALIBRATE, Calibration
+from notecoder.errors import UserError
+from notecoder.runtime.bundle import Bundle, Manifest
+from notecoder.runtime.bundle_writer import write_bundle
+from notecoder.runtime.graphs import Runtime
+from notecoder.thoughts.encoder import SentenceEncoder
+from notecoder.thoughts.features import Vocabulary, ngrams, words
+from notecoder.thoughts.scorer import ThoughtScorer
+from notecoder.training.thoughts.card import write_card
+from notecoder.training.thoughts.examples import (
+    Example,
+    label_counts,
+    targets,
+    with_likeliest_errors,
+)
+from notecoder.training.thoughts.features import Featuriser, commonest
+from notecoder.training.thoughts.fit import NGRAMS, TrainingSet, fit_and_write
+from notecoder.training.thoughts.measures import measure
+from notecoder.training.thoughts.poisson import coder_from_arrays
+from notecoder.training.thoughts.svm import FEWEST_TO_CALIBRATE, Calibration
 
 _FOLDS = 5
 _MOST_WEIGHT = 30

@@ -4,11 +4,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from app.runtime.bundle import BundleWriter
-from training.export import export_graph
-from training.thoughts.features import PART_SCALES, Featuriser
-from training.thoughts.poisson import PoissonCoder
-from training.thoughts.svm import Calibration, Svms
+from notecoder.runtime.bundle_writer import BundleWriter
+from notecoder.training.export import export_graph
+from notecoder.training.thoughts.features import PART_SCALES, Featuriser
+from notecoder.training.thoughts.poisson import PoissonCoder
+from notecoder.training.thoughts.svm import Calibration, Svms
 
 
 class Scorer(nn.Module):

@@ -7,14 +7,14 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
-from app.arrays import Array, Floats
-from app.documents.tables import read_table
-from app.thoughts.encoder import SentenceEncoder
-from app.thoughts.features import ngrams
-from app.thoughts.self_harm import ImpliedHarm, readings
-from app.thoughts.wording import find_wording
-from training.thoughts.examples import DATA
-from training.thoughts.features import commonest, ngram_flags
+from notecoder.arrays import Array, Floats
+from notecoder.tables.reading import read_table
+from notecoder.thoughts.encoder import SentenceEncoder
+from notecoder.thoughts.features import ngrams
+from notecoder.thoughts.self_harm import ImpliedHarm, readings
+from notecoder.thoughts.wording import find_wording
+from notecoder.training.thoughts.examples import DATA
+from notecoder.training.thoughts.features import commonest, ngram_flags
 
 FALSE_ALARM_SHARE = 0.005
 _NGRAMS = 40_000

@@ -7,9 +7,9 @@ was least sure, so they teach where one error ends and the next begins.
 import hashlib
 from collections.abc import Iterable
 
-from app.documents.tables import read_table
-from app.thoughts.spans import sentences
-from training.thoughts.examples import DATA, Example, parse_labels
+from notecoder.tables.reading import read_table
+from notecoder.thoughts.spans import sentences
+from notecoder.training.thoughts.examples import DATA, Example, parse_labels
 
 LABELS = DATA / "thoughts" / "labelled_sentences.tsv"
 

@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold
 from sklearn.svm import LinearSVC
 
-from app.arrays import Floats, Ints
+from notecoder.arrays import Floats, Ints
 
 PENALTY_C = 0.1
 FEWEST_TO_CALIBRATE = 10

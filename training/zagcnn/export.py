@@ -5,11 +5,12 @@ from dataclasses import asdict
 import numpy as np
 import torch
 
-from app.arrays import Array, Bools, Floats
-from app.runtime.bundle import Bundle, BundleWriter
-from training.export import export_graph
-from training.zagcnn.graph import LabelGraph
-from training.zagcnn.model import Sizes, Zagcnn
+from notecoder.arrays import Array, Bools, Floats
+from notecoder.runtime.bundle import Bundle
+from notecoder.runtime.bundle_writer import BundleWriter
+from notecoder.training.export import export_graph
+from notecoder.training.zagcnn.graph import LabelGraph
+from notecoder.training.zagcnn.model import Sizes, Zagcnn
 
 _NEAREST = 6
 _WORDS_AT_ONCE = 256

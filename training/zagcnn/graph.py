@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.arrays import Ints
+from notecoder.arrays import Ints
 
 
 @dataclass(frozen=True)

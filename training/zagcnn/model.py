@@ -11,8 +11,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from app.arrays import Ints
-from training.zagcnn.graph import LabelGraph
+from notecoder.arrays import Ints
+from notecoder.training.zagcnn.graph import LabelGraph
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from app.arrays import Floats, Ints
-from training.reports import track
-from training.zagcnn.checkpoint import Checkpoint, Progress
-from training.zagcnn.graph import LabelGraph
-from training.zagcnn.model import NoteModel
+from notecoder.arrays import Floats, Ints
+from notecoder.training.reports import track
+from notecoder.training.zagcnn.checkpoint import Checkpoint, Progress
+from notecoder.training.zagcnn.graph import LabelGraph
+from notecoder.training.zagcnn.model import NoteModel
 
 _WARM_UP_STEPS = 50
 # On a CPU, PyTorch and oneDNN each keep a kernel for the last 1,024 shapes. Batches seldom repeat
