@@ -84,9 +84,9 @@ def code(
     extra_codes: ExtraCodesFlag = None,
 ) -> None:
     """Code notes with no server, and write a /code-note reply a line."""
-    from notecoder.bulk.job import Model, Options
+    from notecoder.bulk.options import ModelChoice, Options
     from notecoder.bulk.output import is_csv
-    from notecoder.bulk.run import choose_workers, code_archive
+    from notecoder.bulk.pipeline import choose_workers, code_archive
     from notecoder.bulk.table_notes import Columns
     from notecoder.runtime.bundle import Bundle
 
@@ -100,7 +100,7 @@ def code(
         device=device, runtime=runtime, coding_model=coding_model, extra_codes=extra_codes
     )
     bundle = Bundle.open(settings.coding_model, "coding")
-    model = Model(bundle, settings.extra_codes, settings.runtime, settings.device)
+    model = ModelChoice(bundle, settings.extra_codes, settings.runtime, settings.device)
     options = Options(setting, top_k, evidence, is_csv(out))
     start_workers = choose_workers(model, options, workers, dask)
     columns = Columns(text_column, id_column)

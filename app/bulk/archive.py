@@ -10,8 +10,8 @@ from pathlib import Path
 
 from typer import format_filename
 
-from notecoder.bulk.checkpoint import checkpoint_of
-from notecoder.bulk.job import Note
+from notecoder.bulk.note import Note
+from notecoder.bulk.resume_file import checkpoint_of
 from notecoder.bulk.table_notes import Columns, note_of
 from notecoder.documents.document import LARGEST_DOCUMENT
 from notecoder.documents.formats import SUFFIXES

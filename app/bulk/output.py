@@ -9,9 +9,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from notecoder.bulk.checkpoint import Checkpoint, checkpoint_of, parse_checkpoint
-from notecoder.bulk.job import Coded, Note
-from notecoder.bulk.output_formats import CSV_HEADER, NotOurOutput, written_notes
+from notecoder.bulk.note import Note
+from notecoder.bulk.output_rows import CSV_HEADER, NotOurOutput, OutputRows, written_notes
+from notecoder.bulk.resume_file import Checkpoint, checkpoint_of, parse_checkpoint
 from notecoder.errors import UserError
 
 _SECTOR = 512
@@ -34,8 +34,8 @@ class Output:
     def skip_written(self, notes: Iterator[Note], on_note: Callable[[Note], None]) -> None:
         """Takes from `notes` those that an earlier run has written."""
 
-    def write(self, notes: list[Note], coded: Coded) -> None:
-        self._put(coded.rows)
+    def write(self, notes: list[Note], coded: OutputRows) -> None:
+        self._put(coded.data)
         self.notes += len(notes)
         self.failures += coded.failures
 
@@ -80,7 +80,7 @@ class OutputFile(Output):
         self._checkpoint.truncate()
         self._put(CSV_HEADER if is_csv(self._path) and not end else b"")
 
-    def write(self, notes: list[Note], coded: Coded) -> None:
+    def write(self, notes: list[Note], coded: OutputRows) -> None:
         super().write(notes, coded)
         for note in notes:
             self._count_input(note)

@@ -12,7 +12,7 @@ from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 
-from notecoder.bulk.job import Note
+from notecoder.bulk.note import Note
 from notecoder.bulk.output import Output
 
 SECONDS_BETWEEN_LINES = 30.0

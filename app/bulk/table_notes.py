@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from typer import format_filename
 
-from notecoder.bulk.job import Note
+from notecoder.bulk.note import Note
 from notecoder.coding.encounter import Setting, Sex
 from notecoder.documents.document import Document
 from notecoder.errors import UserError

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pytest
 
 from benchmarks.service import running_service
-from notecoder.bulk import work
+from notecoder.bulk.workers import coding
 from notecoder.cli import main
 from tests.api.clients import client_of
 from tests.bulk.archives import LONG_NOTES, request_of, write_table
@@ -37,7 +37,7 @@ def code(monkeypatch, capsys, tmp_path, coders):
 
     def load(model):
         if (key := str(model.identity())) not in coders:
-            coders[key] = work.load_coder(model)
+            coders[key] = coding.load_coder(model)
         return coders[key]
 
     def run(*arguments):
@@ -46,7 +46,7 @@ def code(monkeypatch, capsys, tmp_path, coders):
             main()
         return Ended(ended.value.code, *capsys.readouterr())
 
-    monkeypatch.setattr(work, "load_for_good", load)
+    monkeypatch.setattr(coding, "load_until_exit", load)
     monkeypatch.chdir(tmp_path)
     return run
 

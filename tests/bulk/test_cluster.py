@@ -26,7 +26,7 @@ CARELESS = {
     "DASK_DISTRIBUTED__WORKER__MEMORY__SPILL_COMPRESSION": "False",
 }
 # For `client.run(eval, ...)`, as the workers cannot import this file.
-WORK = "__import__('importlib').import_module('notecoder.bulk.cluster_work')"
+WORK = "__import__('importlib').import_module('notecoder.bulk.workers.dask_tasks')"
 LOADS = f"{WORK}._coder.cache_info().misses"
 
 
@@ -75,7 +75,7 @@ def cluster(tmp_path_factory):
 
 
 def test_a_missing_extra_prints_how_to_install_it(code, monkeypatch):
-    monkeypatch.delitem(sys.modules, "notecoder.bulk.cluster", raising=False)
+    monkeypatch.delitem(sys.modules, "notecoder.bulk.workers.dask_client", raising=False)
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert 'pip install ".[cluster]"' in code("a.txt", "--dask", "127.0.0.1:1").status
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from notecoder.bulk.spreadsheet import as_text
+from notecoder.bulk.spreadsheet_escaping import as_text
 from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
 from tests.bulk.archives import csv_rows, write_table
 

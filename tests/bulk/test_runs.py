@@ -12,9 +12,10 @@ from functools import partial
 import psutil
 import pytest
 
-from notecoder.bulk import progress, run, work
+from notecoder.bulk import pipeline, progress
 from notecoder.bulk.archive import Archive
-from notecoder.bulk.job import WorkerDied
+from notecoder.bulk.workers import coding
+from notecoder.bulk.workers.protocol import WorkerDied
 from tests.bulk.archives import MARKER, ending, lines_of, started, wait_for_rows, write_table
 from tests.programs import eventually
 
@@ -120,7 +121,7 @@ def test_workers_that_cannot_load_say_why_and_leave_no_output(long_table, tmp_pa
     assert list(tmp_path.iterdir()) == [codes]
 
 
-class Fragile(work.ThisProcess):
+class Fragile(coding.ThisProcess):
     def submit(self, notes):
         def die():
             raise WorkerDied
@@ -129,7 +130,7 @@ class Fragile(work.ThisProcess):
 
 
 def test_a_note_that_kills_every_worker_costs_only_its_own_row(code, tmp_path, monkeypatch):
-    monkeypatch.setattr(run, "ThisProcess", Fragile)
+    monkeypatch.setattr(pipeline, "ThisProcess", Fragile)
     notes = [{"id": id, "text": "Gout."} for id in ("a", "fatal", "b")]
     rows = code(write_table(tmp_path / "t.csv", notes)).rows
     assert ["died" in row.get("error", "") for row in rows] == [False, True, False]

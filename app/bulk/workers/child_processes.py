@@ -14,15 +14,18 @@ from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from threading import Lock
 
-from notecoder.bulk.job import Coded, Model, Note, Options, WorkerDied
-from notecoder.bulk.work import code_notes, load_for_good
+from notecoder.bulk.note import Note
+from notecoder.bulk.options import ModelChoice, Options
+from notecoder.bulk.output_rows import OutputRows
+from notecoder.bulk.workers.coding import code_notes, load_until_exit
+from notecoder.bulk.workers.protocol import WorkerDied
 from notecoder.errors import UserError, cause_of
 
 _spawn = multiprocessing.get_context("spawn")  # CUDA does not survive a fork.
 
 
 class _Child:
-    def __init__(self, model: Model, options: Options, number: int) -> None:
+    def __init__(self, model: ModelChoice, options: Options, number: int) -> None:
         self._arguments = model, options, number
         self._lock = Lock()
         self._stopped = False
@@ -44,7 +47,7 @@ class _Child:
         if cause:
             raise UserError(cause)
 
-    def code(self, notes: list[Note]) -> Coded:
+    def code(self, notes: list[Note]) -> OutputRows:
         with self._lock:
             if replaced := not self._stopped and not self._process.is_alive():
                 self._start()
@@ -52,7 +55,7 @@ class _Child:
             self.wait_until_loaded()
         try:
             self._pipe.send(notes)
-            coded: Coded = self._pipe.recv()
+            coded: OutputRows = self._pipe.recv()
         except (EOFError, OSError):
             self._process.join()
             raise WorkerDied from None
@@ -76,10 +79,10 @@ class Processes:
     def count(self) -> int:
         return self._count
 
-    def submit(self, notes: list[Note]) -> Callable[[], Coded]:
+    def submit(self, notes: list[Note]) -> Callable[[], OutputRows]:
         return self._threads.submit(self._code, notes).result
 
-    def _code(self, notes: list[Note]) -> Coded:
+    def _code(self, notes: list[Note]) -> OutputRows:
         child = self._idle.get()
         try:
             return child.code(notes)
@@ -88,7 +91,7 @@ class Processes:
 
 
 @contextmanager
-def processes(model: Model, options: Options, count: int) -> Iterator[Processes]:
+def processes(model: ModelChoice, options: Options, count: int) -> Iterator[Processes]:
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # A worker is one core's worth of work.
     children: list[_Child] = []
     threads = ThreadPoolExecutor(count)
@@ -101,11 +104,11 @@ def processes(model: Model, options: Options, count: int) -> Iterator[Processes]
             child.stop()
 
 
-def _work(pipe: Connection, model: Model, options: Options, number: int) -> None:
+def _work(pipe: Connection, model: ModelChoice, options: Options, number: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too.
     with suppress(EOFError, ConnectionError):  # The parent has gone.
         try:
-            coder = load_for_good(model, number)
+            coder = load_until_exit(model, number)
         except (UserError, OSError) as error:
             pipe.send(cause_of(error))
             return

@@ -4,8 +4,9 @@ import gc
 from collections.abc import Callable
 from functools import partial
 
-from notecoder.bulk.job import Coded, Model, Note, Options
-from notecoder.bulk.output_formats import coded_rows, error_row
+from notecoder.bulk.note import Note
+from notecoder.bulk.options import ModelChoice, Options
+from notecoder.bulk.output_rows import OutputRows, coded_rows, error_row
 from notecoder.coding.coder import Coder
 from notecoder.coding.document import code_document
 from notecoder.coding.reply import CodedNote
@@ -14,24 +15,24 @@ from notecoder.documents.formats import SUFFIXES
 from notecoder.runtime.backend import Backend, choose_device
 
 
-def load_coder(model: Model, worker: int = 0) -> Coder:
+def load_coder(model: ModelChoice, worker: int = 0) -> Coder:
     device = choose_device(model.device, model.runtime, model.bundle, worker)
     return Coder(model.bundle, Backend(model.runtime, device), model.extra_codes)
 
 
-def load_for_good(model: Model, worker: int = 0) -> Coder:
+def load_until_exit(model: ModelChoice, worker: int = 0) -> Coder:
     """In a process that ends with the run."""
     coder = load_coder(model, worker)
     gc.freeze()  # Or every full collection walks the model's tables.
     return coder
 
 
-def code_notes(coder: Coder, options: Options, notes: list[Note]) -> Coded:
+def code_notes(coder: Coder, options: Options, notes: list[Note]) -> OutputRows:
     """Never raises: a note that cannot be coded gives an error row."""
-    return sum((_code(coder, options, note.loaded()) for note in notes), Coded())
+    return sum((_code(coder, options, note.loaded()) for note in notes), OutputRows())
 
 
-def _code(coder: Coder, options: Options, note: Note) -> Coded:
+def _code(coder: Coder, options: Options, note: Note) -> OutputRows:
     if not isinstance(document := note.content, Document):
         return error_row(note, options)
     try:
@@ -52,11 +53,11 @@ def _code(coder: Coder, options: Options, note: Note) -> Coded:
 
 
 class ThisProcess:
-    def __init__(self, model: Model, options: Options) -> None:
-        self._code = partial(code_notes, load_for_good(model), options)
+    def __init__(self, model: ModelChoice, options: Options) -> None:
+        self._code = partial(code_notes, load_until_exit(model), options)
 
     def count(self) -> int:
         return 1
 
-    def submit(self, notes: list[Note]) -> Callable[[], Coded]:
+    def submit(self, notes: list[Note]) -> Callable[[], OutputRows]:
         return partial(self._code, notes)

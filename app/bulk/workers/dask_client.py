@@ -12,9 +12,12 @@ from importlib.metadata import PackageNotFoundError, version
 from distributed import Client, KilledWorker, Security
 from distributed.comm.addressing import get_address_host_port
 
-from notecoder.bulk.cluster_work import Shared, code_on_worker, share
-from notecoder.bulk.job import Coded, Model, Note, Options, WorkerDied
-from notecoder.bulk.sealing import new_key, seal, unseal
+from notecoder.bulk.note import Note
+from notecoder.bulk.options import ModelChoice, Options
+from notecoder.bulk.output_rows import OutputRows
+from notecoder.bulk.workers.dask_encryption import decrypt, encrypt, new_key
+from notecoder.bulk.workers.dask_tasks import RunContext, code_on_worker, hold_context
+from notecoder.bulk.workers.protocol import WorkerDied
 from notecoder.errors import UserError
 
 _SECONDS_BETWEEN_COUNTS = 5
@@ -22,13 +25,13 @@ _LOST = "The connection to the Dask scheduler was lost."
 
 
 class Cluster:
-    def __init__(self, client: Client, model: Model, options: Options) -> None:
-        shared = Shared(model, options)
-        self._client, self._key = client, shared.key
+    def __init__(self, client: Client, model: ModelChoice, options: Options) -> None:
+        context = RunContext(model, options)
+        self._client, self._key = client, context.key
         self._executor = client.get_executor(pure=False)
         self._count, self._count_expires = 0, 0.0
         with warnings.catch_warnings(action="ignore"):  # That the task is large.
-            self._shared = client.submit(share, shared, pure=False)
+            self._context = client.submit(hold_context, context, pure=False)
 
     def count(self) -> int:
         """Asked again now and then, as workers come and go."""
@@ -38,15 +41,15 @@ class Cluster:
             self._count_expires = time.monotonic() + _SECONDS_BETWEEN_COUNTS
         return self._count
 
-    def submit(self, notes: list[Note]) -> Callable[[], Coded]:
+    def submit(self, notes: list[Note]) -> Callable[[], OutputRows]:
         reply_key = new_key()
         # The files are read here, since the workers may not see them.
-        task = seal(([note.loaded() for note in notes], reply_key), self._key)
+        task = encrypt(([note.loaded() for note in notes], reply_key), self._key)
         with self._connected(), warnings.catch_warnings(action="ignore"):
-            future = self._executor.submit(code_on_worker, self._shared, task)
+            future = self._executor.submit(code_on_worker, self._context, task)
         return partial(self._result, future, reply_key)
 
-    def _result(self, future: Future[bytes | str], key: bytes) -> Coded:
+    def _result(self, future: Future[bytes | str], key: bytes) -> OutputRows:
         # A future is never settled if the scheduler goes while its result is being fetched.
         while not wait([future], timeout=1).done:
             self._check_connection()
@@ -60,11 +63,11 @@ class Cluster:
             raise UserError(f"A Dask worker failed: {type(error).__name__}: {error}") from None
         if isinstance(result, str):
             raise UserError(f"A Dask worker cannot load the model. {result}")
-        coded: Coded = unseal(result, key)
+        coded: OutputRows = decrypt(result, key)
         return coded
 
     def _check_connection(self) -> None:
-        if self._client.status != "running" or self._shared.cancelled():
+        if self._client.status != "running" or self._context.cancelled():
             raise UserError(_LOST)
 
     @contextmanager
@@ -77,7 +80,7 @@ class Cluster:
 
 
 @contextmanager
-def cluster(address: str, model: Model, options: Options) -> Iterator[Cluster]:
+def cluster(address: str, model: ModelChoice, options: Options) -> Iterator[Cluster]:
     _check_address(address)
     # It would print a traceback for each failure that is reported here in a sentence.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)

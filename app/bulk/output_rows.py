@@ -5,10 +5,12 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Any, BinaryIO, NamedTuple
 
-from notecoder.bulk.job import Coded, Note, Options
-from notecoder.bulk.spreadsheet import as_text
+from notecoder.bulk.note import Note
+from notecoder.bulk.options import Options
+from notecoder.bulk.spreadsheet_escaping import as_text
 from notecoder.coding.reply import CodedNote
 
 _COLUMNS = (
@@ -17,6 +19,17 @@ _COLUMNS = (
 # Without the mark, Excel reads UTF-8 as Windows-1252.
 CSV_HEADER = codecs.BOM_UTF8 + ",".join(_COLUMNS).encode() + b"\r\n"
 _JSON_OPENING = b'{"id":'
+
+
+@dataclass
+class OutputRows:
+    """The output for some notes, ready to write."""
+
+    data: bytes = field(default=b"", repr=False)
+    failures: int = 0
+
+    def __add__(self, other: "OutputRows") -> "OutputRows":
+        return OutputRows(self.data + other.data, self.failures + other.failures)
 
 
 class Written(NamedTuple):
@@ -31,18 +44,20 @@ class NotOurOutput(Exception):
     pass
 
 
-def coded_rows(coded: CodedNote, options: Options, *, with_text: bool) -> Coded:
+def coded_rows(coded: CodedNote, options: Options, *, with_text: bool) -> OutputRows:
     if options.as_csv:
-        return Coded(_csv(_recommended(coded)))
-    return Coded(coded.model_dump_json(exclude=None if with_text else {"text"}).encode() + b"\n")
+        return OutputRows(_csv(_recommended(coded)))
+    return OutputRows(
+        coded.model_dump_json(exclude=None if with_text else {"text"}).encode() + b"\n"
+    )
 
 
-def error_row(note: Note, options: Options) -> Coded:
+def error_row(note: Note, options: Options) -> OutputRows:
     row = {"id": note.id, "error": f"{note.place}: {note.error}" if note.place else note.error}
     if options.as_csv:
-        return Coded(_csv([row]), failures=1)
+        return OutputRows(_csv([row]), failures=1)
     line = json.dumps(row, ensure_ascii=False, separators=(",", ":"))
-    return Coded(f"{line}\n".encode(), failures=1)
+    return OutputRows(f"{line}\n".encode(), failures=1)
 
 
 def _recommended(coded: CodedNote) -> Iterator[dict[str, Any]]:

@@ -6,9 +6,9 @@ from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 
-from notecoder.bulk.job import Model, Options
-from notecoder.bulk.sealing import new_key, seal, unseal
-from notecoder.bulk.work import code_notes, load_coder
+from notecoder.bulk.options import ModelChoice, Options
+from notecoder.bulk.workers.coding import code_notes, load_coder
+from notecoder.bulk.workers.dask_encryption import decrypt, encrypt, new_key
 from notecoder.coding.coder import Coder
 from notecoder.errors import UserError, cause_of
 from notecoder.runtime.bundle import MANIFEST, Bundle
@@ -21,12 +21,12 @@ class PackedModel:
     """The client's own files, as a worker may lack them or hold others at the same paths."""
 
     fingerprint: str
-    model: Model = field(compare=False)
+    model: ModelChoice = field(compare=False)
     files: dict[str, bytes] = field(compare=False, repr=False)
     extra_codes: bytes = field(compare=False, repr=False)
 
     @classmethod
-    def of(cls, model: Model) -> "PackedModel":
+    def of(cls, model: ModelChoice) -> "PackedModel":
         folder, names = model.bundle.folder, [MANIFEST, *model.bundle.manifest.checksums]
         return cls(
             f"{model.identity()} {model.runtime} {model.device}",
@@ -52,26 +52,26 @@ def _coder(packed: PackedModel) -> Coder:
         return load_coder(model)
 
 
-class Shared:
+class RunContext:
     """What every task of a run needs. Not a dataclass, which Dask would look inside and print."""
 
-    def __init__(self, model: Model, options: Options) -> None:
+    def __init__(self, model: ModelChoice, options: Options) -> None:
         self.model = PackedModel.of(model)
         self.options = options
         self.key = new_key()  # Last, as Dask logs the start of a task that it cannot unpickle.
 
 
-def share(shared: Shared) -> Shared:
+def hold_context(context: RunContext) -> RunContext:
     """A task, and not scattered data, so that the scheduler can make it again if workers die."""
-    return shared
+    return context
 
 
-def code_on_worker(shared: Shared, sealed_task: bytes) -> bytes | str:
-    """The sealed result, or why the model cannot be loaded."""
+def code_on_worker(context: RunContext, encrypted_task: bytes) -> bytes | str:
+    """The encrypted result, or why the model cannot be loaded."""
     try:
         with _loading:
-            coder = _coder(shared.model)
+            coder = _coder(context.model)
     except (UserError, OSError) as error:
         return cause_of(error)
-    notes, reply_key = unseal(sealed_task, shared.key)
-    return seal(code_notes(coder, shared.options, notes), reply_key)
+    notes, reply_key = decrypt(encrypted_task, context.key)
+    return encrypt(code_notes(coder, context.options, notes), reply_key)

@@ -2,7 +2,7 @@
 
 Dask logs the arguments of a task that fails, and may spill any result to disk. So both are
 enciphered, each under a key that does not end up in the same place: a task's key is in another
-task's result, and a result's key is inside its own sealed task.
+task's result, and a result's key is inside its own encrypted task.
 """
 
 import pickle
@@ -13,9 +13,9 @@ from cryptography.fernet import Fernet
 new_key = Fernet.generate_key
 
 
-def seal(value: Any, key: bytes) -> bytes:
+def encrypt(value: Any, key: bytes) -> bytes:
     return Fernet(key).encrypt(pickle.dumps(value))
 
 
-def unseal(sealed: bytes, key: bytes) -> Any:
-    return pickle.loads(Fernet(key).decrypt(sealed))
+def decrypt(encrypted: bytes, key: bytes) -> Any:
+    return pickle.loads(Fernet(key).decrypt(encrypted))

@@ -8,13 +8,15 @@ from itertools import chain
 from pathlib import Path
 
 from notecoder.bulk.archive import Archive
-from notecoder.bulk.job import Coded, Model, Note, Options, WorkerDied, Workers
+from notecoder.bulk.note import Note
+from notecoder.bulk.options import ModelChoice, Options
 from notecoder.bulk.output import Output, open_output
-from notecoder.bulk.output_formats import error_row
-from notecoder.bulk.processes import processes
+from notecoder.bulk.output_rows import OutputRows, error_row
 from notecoder.bulk.progress import Progress, shown
 from notecoder.bulk.table_notes import Columns
-from notecoder.bulk.work import ThisProcess
+from notecoder.bulk.workers.child_processes import processes
+from notecoder.bulk.workers.coding import ThisProcess
+from notecoder.bulk.workers.protocol import WorkerDied, Workers
 from notecoder.errors import UserError
 
 # About a third of a second's work: handing it over costs nothing, and a kill loses little.
@@ -26,10 +28,10 @@ _TRIES_ALONE = 2
 Start = Callable[[], AbstractContextManager[Workers]]
 
 
-def choose_workers(model: Model, options: Options, count: int, dask: str | None) -> Start:
+def choose_workers(model: ModelChoice, options: Options, count: int, dask: str | None) -> Start:
     if dask:
         try:
-            from notecoder.bulk.cluster import cluster
+            from notecoder.bulk.workers.dask_client import cluster
         except ModuleNotFoundError:
             install = 'In a clone of notecoder, run: pip install ".[cluster]"'
             raise UserError(f"--dask needs Dask. {install}") from None
@@ -42,7 +44,7 @@ def choose_workers(model: Model, options: Options, count: int, dask: str | None)
 def code_archive(
     paths: Sequence[Path],
     columns: Columns,
-    model: Model,
+    model: ModelChoice,
     options: Options,
     start_workers: Start,
     out: Path | None,
@@ -90,11 +92,11 @@ def _code_all(
         try:
             coded = result()
         except WorkerDied:
-            coded = sum((_code_alone(note, workers, options) for note in batch), Coded())
+            coded = sum((_code_alone(note, workers, options) for note in batch), OutputRows())
         output.write(batch, coded)
         progress.reached(batch[-1])
 
-    pending: deque[tuple[list[Note], Callable[[], Coded]]] = deque()
+    pending: deque[tuple[list[Note], Callable[[], OutputRows]]] = deque()
     unreadable: list[UserError] = []
     for batch in _batches(notes, unreadable.append):
         pending.append((batch, workers.submit(batch)))
@@ -121,7 +123,7 @@ def _batches(notes: Iterator[Note], on_error: Callable[[UserError], None]) -> It
         yield batch
 
 
-def _code_alone(note: Note, workers: Workers, options: Options) -> Coded:
+def _code_alone(note: Note, workers: Workers, options: Options) -> OutputRows:
     """So that a note which kills its worker costs only its own row."""
     for _ in range(_TRIES_ALONE):
         with suppress(WorkerDied):

@@ -1,0 +1,1 @@
+"""What codes the notes: this process, its children or a Dask cluster."""
