@@ -60,7 +60,7 @@ def by_score(row: Row, scores: Floats, coder: Coder) -> Outcome:
     best = [
         label for label in np.argsort(-scores)[:_LISTED] if kind_of(codes[label]) in row["kinds"]
     ]
-    return Outcome([(codes[label], 0) for label in best], right_codes(row))
+    return Outcome([(codes[label], 0) for label in best], right_codes(row), threshold=1)
 
 
 def network_alone(row: Row, coder: Coder) -> Outcome:
@@ -97,7 +97,7 @@ def main(open_data: Path, paths: list[Path]) -> None:
         [example_of(note, coder.knowledge, no_network) for note in notes if note.part == part]
         for part in ("ranker", "network")
     )
-    overlap_ranker = fit_ranker(fitted, recorded, coder.knowledge.facts, seed=0)
+    overlap_ranker = fit_ranker(fitted, recorded, coder.knowledge.facts, 0, coder.ranker.threshold)
     both = partial(ranked, network=coder.network, ranker=coder.ranker)
     systems: dict[str, Callable[[Row, Coder], Outcome]] = {
         "ZAGCNN alone": network_alone,

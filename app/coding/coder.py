@@ -15,7 +15,7 @@ from notecoder.coding.encounter import Encounter, Setting
 from notecoder.coding.extra_codes import with_extra_codes
 from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.network import Network
-from notecoder.coding.ranker import Ranker
+from notecoder.coding.ranker import Ranker, offered_inputs
 from notecoder.coding.reply import CodedNote, NoteWarning, Patient
 from notecoder.coding.sheet import Mention, Sheet, Suggestion
 from notecoder.coding.worksheet import fill_sheet
@@ -39,7 +39,7 @@ def worked_sheet(
     with stage("ranker"):
         chances = ranker.chances(analysis.features, analysis.footprints, knowledge.facts)
     with stage("rules"):
-        sheet = fill_sheet(analysis, chances, knowledge)
+        sheet = fill_sheet(analysis, chances, ranker.threshold, knowledge)
         for rule in rules:
             rule(sheet)
     return sheet
@@ -58,7 +58,9 @@ class Coder:
         if extra_codes is not None:
             self.knowledge = with_extra_codes(self.knowledge, extra_codes)
         self.network = Network.load(bundle, self.knowledge, backend)
-        self.ranker = Ranker.from_arrays(bundle.arrays("ranker"))
+        sample = analyse("Asthma.", Encounter(), self.knowledge, self.network)
+        offered = offered_inputs(sample.features, sample.footprints, self.knowledge.facts)
+        self.ranker = Ranker.load(bundle, offered)
         self.code("Asthma.")  # Builds the indexes now, and not in the first request.
 
     def code(
@@ -100,11 +102,11 @@ class Coder:
 
 def _suggested(sheet: Sheet, ranked: list[Suggestion], top_k: int) -> Iterator[dict[str, Any]]:
     for place, suggestion in enumerate(ranked):
-        if place < top_k or suggestion.recommended:
+        if place < top_k or sheet.recommends(suggestion):
             yield _described(sheet, suggestion.code, suggestion.mentions) | {
                 "group": sheet.labels.group(sheet.labels.index[suggestion.code]),
                 "score": round(suggestion.score, 4),
-                "recommended": suggestion.recommended,
+                "recommended": sheet.recommends(suggestion),
                 "rule": suggestion.rule,
             }
 

@@ -14,7 +14,7 @@ from notecoder.coding.labels import LabelSpace
 from notecoder.coding.lexicon import Lexicon
 from notecoder.coding.reading import Reader
 from notecoder.coding.vocabulary import Vocabulary
-from notecoder.runtime.bundle import Bundle
+from notecoder.runtime.bundle import Bundle, BundleError
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,13 @@ class Knowledge:
     lexicon: Lexicon
     facts: LabelFacts
     titles: Ints  # (labels, words): the terms of each title.
+    code_system: str = "icd9cm"
+    edition: str = "v32"
 
     @classmethod
     def load(cls, bundle: Bundle) -> "Knowledge":
+        if (name := bundle.coding.code_system) != "icd9cm":
+            raise BundleError(bundle.folder, f"its code system '{name}' needs a newer notecoder")
         return cls(
             LabelSpace(**bundle.table("labels")),
             CodeTables(**bundle.table("code_tables")),
@@ -35,6 +39,8 @@ class Knowledge:
             Lexicon(**bundle.arrays("lexicon")),
             LabelFacts(**bundle.arrays("label_facts")),
             bundle.arrays("titles")["terms"],
+            name,
+            bundle.coding.edition,
         )
 
     @cached_property

@@ -1,13 +1,18 @@
 """Turns candidates' features into the chance that a coder assigns each code."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from notecoder.arrays import Array, Floats, Ints
-from notecoder.coding.features import NO_RECORD, Features
+from notecoder.coding.features import NO_RECORD, Columns, Features
 from notecoder.coding.label_facts import LabelFacts
 from notecoder.coding.rivalry import Footprints, rivalry_features
+from notecoder.runtime.bundle import Bundle, BundleError, RankerInputs
+
+_COLUMNS_A_RECORD = 3  # Hits, misses and their ratio.
 
 
 @dataclass(frozen=True)
@@ -53,32 +58,58 @@ class Ranker:
     record: TrackRecord
     alone: Perceptron
     among_rivals: Perceptron
+    inputs: RankerInputs
+    threshold: float  # A code with this chance or more is recommended.
 
     def chances(self, features: Features, prints: Footprints, facts: LabelFacts) -> Floats:
-        inputs = ranker_inputs(features, self.record)
-        rivalry = rivalry_features(prints, self.alone(inputs), facts)
-        logits = self.among_rivals(np.hstack([inputs, rivalry]))
+        first = first_pass_inputs(features, self.record, self.inputs)
+        rivalry = picked(rivalry_features(prints, self.alone(first), facts), self.inputs.rivalry)
+        logits = self.among_rivals(np.hstack([first, rivalry]))
         return np.asarray(1 / (1 + np.exp(-logits.clip(-30, 30))))
 
     def arrays(self) -> dict[str, Array]:
+        parts = {"record": self.record, "alone": self.alone, "among_rivals": self.among_rivals}
         return {
             f"{part}.{name}": array
-            for part, arrays in vars(self).items()
+            for part, arrays in parts.items()
             for name, array in vars(arrays).items()
         }
 
     @classmethod
-    def from_arrays(cls, arrays: dict[str, Array]) -> "Ranker":
+    def load(cls, bundle: Bundle, offered: RankerInputs) -> "Ranker":
+        arrays, inputs = bundle.arrays("ranker"), bundle.coding.ranker_inputs
+        for group, names in inputs:
+            if unknown := [name for name in names if name not in getattr(offered, group)]:
+                cause = f"its ranker's input '{unknown[0]}' needs a newer notecoder"
+                raise BundleError(bundle.folder, cause)
+
         def part(name: str) -> dict[str, Array]:
             prefix = f"{name}."
             return {k.removeprefix(prefix): v for k, v in arrays.items() if k.startswith(prefix)}
 
-        return cls(
-            TrackRecord(**part("record")),
-            Perceptron(**part("alone")),
-            Perceptron(**part("among_rivals")),
-        )
+        alone, among_rivals = Perceptron(**part("alone")), Perceptron(**part("among_rivals"))
+        width = len(inputs.candidate) + _COLUMNS_A_RECORD * len(inputs.track_record)
+        if (len(alone.hidden), len(among_rivals.hidden)) != (width, width + len(inputs.rivalry)):
+            raise BundleError(bundle.folder, "its ranker's weights do not fit the listed inputs")
+        record = TrackRecord(**part("record"))
+        return cls(record, alone, among_rivals, inputs, bundle.coding.threshold)
 
 
-def ranker_inputs(features: Features, record: TrackRecord) -> Floats:
-    return np.hstack([features.columns, record.features(features.record_keys)], dtype=np.float32)
+def offered_inputs(features: Features, prints: Footprints, facts: LabelFacts) -> RankerInputs:
+    """All that this release can tell a ranker. Any note gives the same names."""
+    rivalry = rivalry_features(prints, np.zeros(len(prints.labels)), facts)
+    return RankerInputs(
+        candidate=list(features.columns),
+        track_record=list(features.record_keys),
+        rivalry=list(rivalry),
+    )
+
+
+def first_pass_inputs(features: Features, record: TrackRecord, inputs: RankerInputs) -> Floats:
+    known = record.features(picked(features.record_keys, inputs.track_record, np.int64))
+    return np.hstack([picked(features.columns, inputs.candidate), known], dtype=np.float32)
+
+
+def picked(columns: Columns, names: Sequence[str], dtype: DTypeLike = np.float32) -> Array:
+    """(candidates, names)"""
+    return np.ascontiguousarray(np.array([columns[name] for name in names], dtype=dtype).T)

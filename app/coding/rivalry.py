@@ -6,6 +6,7 @@ import numpy as np
 
 from notecoder.arrays import Bools, Floats, Ints
 from notecoder.coding.candidates import NO_MATCH, Candidates
+from notecoder.coding.features import Columns
 from notecoder.coding.label_facts import DIAGNOSIS, PAIR_BASE, LabelFacts
 from notecoder.coding.matching import ABSENT
 
@@ -50,7 +51,7 @@ def related(pairs: Ints, first: Ints, second: Ints) -> Bools:
     return np.asarray(pairs.take(pairs.searchsorted(keys), mode="clip") == keys)
 
 
-def rivalry_features(prints: Footprints, logits: Floats, facts: LabelFacts) -> Floats:
+def rivalry_features(prints: Footprints, logits: Floats, facts: LabelFacts) -> Columns:
     order = np.argsort(-logits, kind="stable")
     rivals, labels = order[:_RIVALS], prints.labels
     theirs = labels[rivals]
@@ -78,33 +79,31 @@ def rivalry_features(prints: Footprints, logits: Floats, facts: LabelFacts) -> F
     stronger = prints.weights[rivals] > prints.weights[:, None]
     is_disease = (facts.role[theirs] == DIAGNOSIS) & ~facts.symptom[theirs]
     company = facts.company[labels] @ facts.company[theirs].T
-    bearings = [
-        competing,
-        competing > 0.99,
-        competing * stronger,
-        competing * same(facts.category),
-        overlap * ~same(facts.role),
-        same(facts.category),
-        same(facts.parent),
-        same(facts.role),
-        partners,
-        together,
-        together * overlap,
-        listed(facts.excluded_by),
-        listed(facts.explained_by),
-        facts.symptom[labels][:, None] & is_disease,
-    ]
-    strongest = [(bearing * rival_chance).max(axis=1, initial=0) for bearing in bearings]
+    relations = {
+        "rival_on_its_words": competing,
+        "rival_on_all_its_words": competing > 0.99,
+        "stronger_rival_on_its_words": competing * stronger,
+        "category_rival_on_its_words": competing * same(facts.category),
+        "other_role_on_its_words": overlap * ~same(facts.role),
+        "same_category": same(facts.category),
+        "same_parent": same(facts.parent),
+        "same_role": same(facts.role),
+        "partner": partners,
+        "coded_with": together,
+        "coded_with_on_its_words": together * overlap,
+        "excluded_by": listed(facts.excluded_by),
+        "explained_by": listed(facts.explained_by),
+        "symptom_beside_disease": facts.symptom[labels][:, None] & is_disease,
+    }
     kept_company = company * rival_chance * (competing == 0)
-    return np.column_stack(
-        [
-            logits.clip(-10, 10) / 4,
-            chance,
-            *strongest,
-            chance / (chance + (rival_chance * competing).sum(axis=1) + 0.02),
-            kept_company.max(axis=1, initial=0),
-            kept_company.sum(axis=1) / (1 + rival_chance.sum(axis=1)),
-            np.log1p(np.argsort(order)),
-            np.log1p(rival_chance.sum(axis=1)),
-        ]
-    ).astype(np.float32)
+    return {
+        "first_pass_logit": logits.clip(-10, 10) / 4,
+        "first_pass_chance": chance,
+        # For each relation, the chance of the likeliest rival that stands in it.
+        **{name: (held * rival_chance).max(axis=1, initial=0) for name, held in relations.items()},
+        "share_of_its_words": chance / (chance + (rival_chance * competing).sum(axis=1) + 0.02),
+        "best_cooccurrence": kept_company.max(axis=1, initial=0),
+        "mean_cooccurrence": kept_company.sum(axis=1) / (1 + rival_chance.sum(axis=1)),
+        "first_pass_rank": np.log1p(np.argsort(order)),
+        "expected_codes": np.log1p(rival_chance.sum(axis=1)),
+    }

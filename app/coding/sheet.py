@@ -20,10 +20,6 @@ from notecoder.coding.reading import NOT_THE_CASE
 from notecoder.text.assertion import UNCERTAIN
 from notecoder.text.note import Note
 
-# Where micro-F1 peaks on the held-out notes.
-RECOMMENDED_FROM = 0.4
-# What a rule leaves a code that it overrules: listed, and under the bar.
-_OVERRULED = 0.2
 OUTRIGHT_FIT = 0.85
 
 
@@ -41,10 +37,6 @@ class Suggestion:
     mentions: list[Mention]  # The best first.
     rule: str | None = None
     partner: str | None = None  # The other half of an etiology and manifestation pair.
-
-    @property
-    def recommended(self) -> bool:
-        return self.score >= RECOMMENDED_FROM
 
 
 class SetAside(NamedTuple):
@@ -73,8 +65,12 @@ class Sheet:
     labels: LabelSpace
     tables: CodeTables
     forbidden: Container[str]  # By the setting, or by the age or sex that the caller gave.
+    threshold: float
     suggestions: dict[str, Suggestion]
     set_aside: dict[str, SetAside] = field(default_factory=dict)
+
+    def recommends(self, suggestion: Suggestion) -> bool:
+        return suggestion.score >= self.threshold
 
     def listed(self, codes: Container[str] | None = None) -> list[Suggestion]:
         """Best first, as are the next two."""
@@ -93,7 +89,7 @@ class Sheet:
         self._changed()
         self.set_aside.pop(code, None)
         held = self.suggestions.get(code)
-        if held is None or (not held.recommended and score > held.score):
+        if held is None or (not self.recommends(held) and score > held.score):
             self.suggestions[code] = Suggestion(code, score, mentions, rule)
         else:
             held.score, held.rule = max(held.score, score), held.rule or rule
@@ -104,9 +100,9 @@ class Sheet:
             self.add(code, suggestion.score, suggestion.mentions, rule)
 
     def overrule(self, suggestion: Suggestion, rule: str) -> None:
-        if suggestion.recommended:
+        if self.recommends(suggestion):
             self._changed()
-            suggestion.score *= _OVERRULED
+            suggestion.score *= self.threshold / 2  # Still listed, and well under the bar.
         suggestion.rule = rule
 
     def put_aside(self, suggestion: Suggestion, reason: Reason) -> None:
@@ -145,14 +141,12 @@ class Sheet:
 
     @cached_property
     def _accepted(self) -> _View:
-        return _View(list(takewhile(attrgetter("recommended"), self._ranked.members)))
+        return _View(list(takewhile(self.recommends, self._ranked.members)))
 
     @cached_property
     def _named(self) -> _View:
         ranked = self._ranked.members
-        return _View(
-            [s for s in ranked if s.score >= RECOMMENDED_FROM or s.mentions[0].fit > OUTRIGHT_FIT]
-        )
+        return _View([s for s in ranked if self.recommends(s) or s.mentions[0].fit > OUTRIGHT_FIT])
 
     @cached_property
     def _affirmed(self) -> tuple[str, Ints]:

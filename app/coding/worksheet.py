@@ -30,7 +30,9 @@ class _Marked:
         return bool(self.marks[self.labels.index[str(code)]])
 
 
-def fill_sheet(analysis: Analysis, chances: Floats, knowledge: Knowledge) -> Sheet:
+def fill_sheet(
+    analysis: Analysis, chances: Floats, threshold: float, knowledge: Knowledge
+) -> Sheet:
     candidates, labels = analysis.candidates, knowledge.labels
     mentions: list[list[Mention]] = [[] for _ in candidates.labels]
     found = candidates.mentions
@@ -60,7 +62,9 @@ def fill_sheet(analysis: Analysis, chances: Floats, knowledge: Knowledge) -> She
         )
     }
     forbidden = _Marked(labels, candidates.forbidden)
-    sheet = Sheet(note, analysis.encounter, labels, knowledge.tables, forbidden, suggestions)
+    sheet = Sheet(
+        note, analysis.encounter, labels, knowledge.tables, forbidden, threshold, suggestions
+    )
     _note_dropped(sheet, analysis, knowledge)
     return sheet
 

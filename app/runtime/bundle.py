@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from notecoder import models
 from notecoder.arrays import Array
 from notecoder.errors import UserError
+from notecoder.runtime.bundle_format_1 import as_format_2
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 CARD = "MODEL_CARD.md"
 DEFAULT_MODELS = Path(models.__file__).parent
@@ -27,11 +28,27 @@ class BundleError(UserError):
         super().__init__(f"Cannot use the model bundle {folder}: {cause}.")
 
 
+class RankerInputs(BaseModel):
+    """The names of what a ranker was fitted to, in the order of its weights."""
+
+    candidate: list[str] = Field(min_length=1)
+    track_record: list[str] = Field(min_length=1)
+    rivalry: list[str] = Field(min_length=1)  # Only the second pass sees these.
+
+
+class CodingSpec(BaseModel):
+    code_system: str
+    edition: str
+    threshold: float = Field(gt=0, le=1)  # A code with this score or more is recommended.
+    ranker_inputs: RankerInputs
+
+
 class Manifest(BaseModel):
     format_version: int = FORMAT_VERSION
     task: Task
     name: str
     version: str = ""
+    coding: CodingSpec | None = None
     settings: dict[str, Any] = {}
     training_data: dict[str, Any] = {}
     scores: dict[str, Any] = {}
@@ -57,6 +74,12 @@ class Bundle:
                 raise BundleError(folder, f"{name} is damaged (its checksum differs)")
         return cls(folder, manifest)
 
+    @property
+    def coding(self) -> CodingSpec:
+        if self.manifest.coding is None:
+            raise BundleError(self.folder, f"{MANIFEST} names no code system")
+        return self.manifest.coding
+
     def path(self, name: str) -> Path:
         if name not in self.manifest.checksums:
             raise BundleError(self.folder, f"{MANIFEST} does not list {name}")
@@ -75,7 +98,7 @@ def read_manifest(folder: Path) -> Manifest:
         fields = json.loads((folder / MANIFEST).read_bytes())
         if (version := fields["format_version"]) > FORMAT_VERSION:
             raise BundleError(folder, f"its format {version} needs a newer notecoder")
-        return Manifest.model_validate(fields)
+        return Manifest.model_validate(as_format_2(fields) if version == 1 else fields)
     except OSError as error:
         raise BundleError(folder, f"{MANIFEST} cannot be read ({error.strerror})") from None
     except (ValueError, KeyError, TypeError):

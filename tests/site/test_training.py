@@ -15,6 +15,7 @@ from notecoder.runtime.graphs import Runtime
 from notecoder.training.site.notes import read_coded_table
 from notecoder.training.site.recipe import SiteRecipe, build_site_bundle
 from notecoder.training.zagcnn.by_length import ByLength
+from notecoder.training.zagcnn.checkpoint import CheckpointFolder
 from notecoder.training.zagcnn.model import Sizes
 from tests.site.tables import SHORTHAND, notecoder, shorthand_rows, write_csv
 
@@ -114,11 +115,21 @@ def test_one_note_tunes_a_tuned_bundle_but_is_not_measured(tuned, tmp_path):
     assert recommended(Bundle.open(tmp_path / "m", "coding"), "Has zz9.") == {"272.7"}
 
 
+def test_the_manifest_carries_on_what_the_start_names(notes, tiny_bundle, tmp_path):
+    start = shutil.copytree(tiny_bundle.folder, tmp_path / "start")
+    manifest = tiny_bundle.manifest.model_copy(deep=True)
+    manifest.coding.threshold, manifest.coding.edition = 0.25, "v31"
+    manifest.coding.ranker_inputs.rivalry.reverse()
+    (start / "manifest.json").write_text(manifest.model_dump_json())
+    notecoder("train coding --epochs 0.1", notes=notes, init=start, out=tmp_path / "model")
+    assert Bundle.open(tmp_path / "model", "coding").coding == manifest.coding
+
+
 def test_from_scratch_the_counts_are_the_sites_alone(notes, tiny_bundle, tmp_path):
     intake = read_coded_table(notes, labels_of(tiny_bundle), "inpatient")
     recipe = SiteRecipe(3, sizes=Sizes(12, 12, 3, 4, 0), word_vectors="random")
     with write_bundle(tmp_path / "model", Manifest(task="coding", name="new")) as writer:
-        build_site_bundle(intake, tiny_bundle, recipe, tmp_path, writer)
+        build_site_bundle(intake, tiny_bundle, recipe, CheckpointFolder(tmp_path), writer)
     bundle = Bundle.open(tmp_path / "model", "coding")
     assert sum(labels_of(bundle).counts) == len(intake.notes)
     assert bundle.arrays("network")["word_vectors"].shape[1] == 12

@@ -6,8 +6,8 @@ from notecoder.training.evaluation.coding import Outcome, measure
 def test_a_worked_example():
     eleventh = [(f"wrong {place}", 0.05) for place in range(9)]
     outcomes = [
-        Outcome([("a", 0.95), ("x", 0.55), ("c", 0.05)], [{"a", "b"}, {"c"}], 0.2, False),
-        Outcome([("d", 0.95), *eleventh, ("e", 0.01)], [{"d"}, {"e"}, {"f"}], 0.7, True),
+        Outcome([("a", 0.95), ("x", 0.55), ("c", 0.05)], [{"a", "b"}, {"c"}], 0.4, 0.2, False),
+        Outcome([("d", 0.95), *eleventh, ("e", 0.01)], [{"d"}, {"e"}, {"f"}], 0.4, 0.7, True),
     ]
     assert measure(outcomes) == pytest.approx(
         {

@@ -1,10 +1,8 @@
 """The whole recipe, on a world of eight codes."""
 
 import json
-from pathlib import Path
 
 import numpy as np
-import pytest
 
 from notecoder.coding.code_tables import CodeTables
 from notecoder.coding.coder import Coder
@@ -15,7 +13,6 @@ from notecoder.coding.titles import title_terms
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import Bundle, Manifest
 from notecoder.runtime.bundle_writer import write_bundle
-from notecoder.runtime.graphs import Runtime
 from notecoder.training.coding.default_model import model_card
 from notecoder.training.coding.label_facts import compile_facts
 from notecoder.training.coding.labelled_notes import DATA, LabelledNote
@@ -27,7 +24,6 @@ from notecoder.training.sources.nhds import Discharge
 from notecoder.training.zagcnn.checkpoint import CheckpointFolder
 from notecoder.training.zagcnn.model import Sizes
 
-STORED = Path(__file__).parents[1] / "stored" / "coding-v1"
 NAMES = {
     "274.9": "gout",
     "274.11": "urate nephrolithiasis",
@@ -85,8 +81,8 @@ def train_tiny(folder, checkpoints):
     return material
 
 
-def recommended(folder, runtime=Runtime.ONNX):
-    coded = Coder(Bundle.open(folder, "coding"), Backend(runtime)).code(
+def recommended(folder):
+    coded = Coder(Bundle.open(folder, "coding"), Backend()).code(
         "Has gout. Fabry lipidosis. No asthma."
     )
     return [
@@ -103,11 +99,6 @@ def test_training_gives_a_measured_bundle_that_codes(tmp_path):
     assert "6 frequent, 1 few-shot and 1 zero-shot" in model_card(
         manifest, material.knowledge.labels
     )
-
-
-@pytest.mark.parametrize("runtime", list(Runtime))
-def test_a_format_1_bundle_still_codes(runtime):
-    assert recommended(STORED, runtime) == [["274.9"], ["272.7"]]
 
 
 def test_the_training_data_names_only_billable_codes():

@@ -1,7 +1,7 @@
 """Fits the ranker to labelled notes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -15,10 +15,21 @@ from notecoder.coding.features import NO_RECORD, Features
 from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.label_facts import LabelFacts
 from notecoder.coding.network import Network
-from notecoder.coding.ranker import Perceptron, Ranker, TrackRecord, ranker_inputs
+from notecoder.coding.ranker import (
+    Perceptron,
+    Ranker,
+    TrackRecord,
+    first_pass_inputs,
+    offered_inputs,
+    picked,
+)
 from notecoder.coding.rivalry import Footprints, rivalry_features
+from notecoder.runtime.bundle import CodingSpec, RankerInputs
+from notecoder.runtime.bundle_writer import BundleWriter
 from notecoder.training.coding.labelled_notes import LabelledNote
 
+# Where micro-F1 peaks on the default model's held-out notes.
+DEFAULT_THRESHOLD = 0.4
 _FOLDS = 10
 _UNITS, _MEMBERS = 64, 4
 _BATCH = 512
@@ -41,7 +52,10 @@ class Example:
 def example_of(note: LabelledNote, knowledge: Knowledge, network: Network) -> Example:
     analysis = analyse(note.text, Encounter(note.setting), knowledge, network)
     right = np.isin(analysis.candidates.labels, note.right_labels(knowledge.labels))
-    return Example(analysis.features, analysis.footprints, right, np.ones_like(right))
+    # Thousands are held at once.
+    columns = {name: c.astype(np.float32) for name, c in analysis.features.columns.items()}
+    features = replace(analysis.features, columns=columns)
+    return Example(features, analysis.footprints, right, np.ones_like(right))
 
 
 def fit_ranker(
@@ -49,33 +63,50 @@ def fit_ranker(
     record_only: Sequence[Example],
     facts: LabelFacts,
     seed: int,
+    threshold: float,
     start: Ranker | None = None,
 ) -> Ranker:
     """`record_only` notes trained the network, so only their matches can be learned from.
 
-    A refit goes on from `start`, and holds to its answers for candidates that are not judged.
+    A refit goes on from `start`, with its inputs, and holds to its answers for candidates that are
+    not judged. A new ranker takes every input that there is.
     """
-    earlier = start.record if start else None
+    earlier, sample = start.record if start else None, examples[0]
+    names = start.inputs if start else offered_inputs(sample.features, sample.footprints, facts)
     # A note must not see its own answers in the track record.
     records = [
         track_record(
-            [*record_only, *(e for n, e in enumerate(examples) if n % _FOLDS != fold)], earlier
+            [*record_only, *(e for n, e in enumerate(examples) if n % _FOLDS != fold)],
+            names,
+            earlier,
         )
         for fold in range(_FOLDS)
     ]
     inputs = np.vstack(
-        [ranker_inputs(e.features, records[n % _FOLDS]) for n, e in enumerate(examples)]
+        [first_pass_inputs(e.features, records[n % _FOLDS], names) for n, e in enumerate(examples)]
     )
     targets = np.concatenate([_targets(example, start, facts) for example in examples])
     alone = fit_perceptron(inputs, targets, seed, start.alone if start else None)
     by_note = np.split(inputs, np.cumsum([len(example.right) for example in examples])[:-1])
     rivalry = [
-        rivalry_features(example.footprints, alone(rows), facts)
+        picked(rivalry_features(example.footprints, alone(rows), facts), names.rivalry)
         for example, rows in zip(examples, by_note, strict=True)
     ]
     inputs = np.hstack([inputs, np.vstack(rivalry)])
     among_rivals = fit_perceptron(inputs, targets, seed, start.among_rivals if start else None)
-    return Ranker(track_record([*record_only, *examples], earlier), alone, among_rivals)
+    record = track_record([*record_only, *examples], names, earlier)
+    return Ranker(record, alone, among_rivals, names, threshold)
+
+
+def write_ranker(ranker: Ranker, knowledge: Knowledge, writer: BundleWriter) -> None:
+    """The last part of a coding bundle, so it completes the manifest too."""
+    writer.arrays("ranker", ranker.arrays())
+    writer.manifest.coding = CodingSpec(
+        code_system=knowledge.code_system,
+        edition=knowledge.edition,
+        threshold=ranker.threshold,
+        ranker_inputs=ranker.inputs,
+    )
 
 
 def _targets(example: Example, start: Ranker | None, facts: LabelFacts) -> Floats:
@@ -85,8 +116,13 @@ def _targets(example: Example, start: Ranker | None, facts: LabelFacts) -> Float
     return np.where(example.judged, example.right, held)
 
 
-def track_record(examples: Sequence[Example], earlier: TrackRecord | None = None) -> TrackRecord:
-    keys = TrackRecord.flatten(np.vstack([e.features.record_keys[e.judged] for e in examples]))
+def track_record(
+    examples: Sequence[Example], inputs: RankerInputs, earlier: TrackRecord | None = None
+) -> TrackRecord:
+    names = inputs.track_record
+    keys = TrackRecord.flatten(
+        np.vstack([picked(e.features.record_keys, names, np.int64)[e.judged] for e in examples])
+    )
     right = np.concatenate([e.right[e.judged] for e in examples])[:, None]
     keys, hits = keys[keys != NO_RECORD], np.broadcast_to(right, keys.shape)[keys != NO_RECORD]
     seen = np.ones(len(keys))

@@ -18,7 +18,7 @@ from notecoder.training.coding.knowledge import write_knowledge
 from notecoder.training.coding.labelled_notes import LabelledNote
 from notecoder.training.coding.lexicon import Wording
 from notecoder.training.coding.listed_notes import listed_notes
-from notecoder.training.coding.ranker import example_of, fit_ranker
+from notecoder.training.coding.ranker import DEFAULT_THRESHOLD, example_of, fit_ranker, write_ranker
 from notecoder.training.coding.real_notes import RealNotes
 from notecoder.training.coding.synthetic import SyntheticNotes, filler_terms
 from notecoder.training.evaluation.coding import Outcome, measure, outcome_of
@@ -108,7 +108,8 @@ def build_bundle(
         [example_of(note, knowledge, network) for note in track(notes, "Ranking")]
         for notes in (material.part("ranker") + listed, material.part("network"))
     )
-    writer.arrays("ranker", fit_ranker(fitted, recorded, knowledge.facts, recipe.seed).arrays())
+    ranker = fit_ranker(fitted, recorded, knowledge.facts, recipe.seed, DEFAULT_THRESHOLD)
+    write_ranker(ranker, knowledge, writer)
     writer.manifest.scores = _held_out_scores(Coder(writer.seal(), Backend()), material)
     writer.manifest.training_data |= {
         "phrases": len(knowledge.lexicon.label),

@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 
 from notecoder.code_systems.icd9cm.notation import kind_of
 from notecoder.coding.coder import chance_of_any
-from notecoder.coding.sheet import RECOMMENDED_FROM, Sheet
+from notecoder.coding.sheet import Sheet
 from notecoder.training.evaluation.calibration import calibration_error
 
 _TOP = 10
@@ -21,6 +21,7 @@ class Outcome:
 
     ranked: list[tuple[str, float]]  # Best first.
     right: list[set[str]]
+    threshold: float
     rare_chance: float = 0
     needs_rare: bool = False
 
@@ -37,7 +38,7 @@ def measure(outcomes: Sequence[Outcome]) -> dict[str, float]:
     wanted = sum(len(outcome.right) for outcome in outcomes)
     agreed = offered = 0
     for outcome in outcomes:
-        recommended = [pair for pair in outcome.ranked if pair[1] >= RECOMMENDED_FROM]
+        recommended = [pair for pair in outcome.ranked if pair[1] >= outcome.threshold]
         offered += len(recommended)
         agreed += min(outcome.found(recommended), sum(outcome.is_right(c) for c, _ in recommended))
     listed = [(s, o.is_right(c)) for o in outcomes for c, s in o.ranked[:_TOP]]
@@ -66,6 +67,7 @@ def outcome_of(
     return Outcome(
         [(s.code, s.score) for s in ranked if kind_of(s.code) in kinds],
         right,
+        sheet.threshold,
         rare_chance=chance_of_any(s for s in ranked if is_rare(s.code)),
         needs_rare=any(all(map(is_rare, choices)) for choices in right),
     )

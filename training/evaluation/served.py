@@ -10,7 +10,6 @@ from notecoder.coding.analysis import analyse
 from notecoder.coding.coder import Coder, worked_sheet
 from notecoder.coding.encounter import Encounter
 from notecoder.coding.labels import LabelSpace
-from notecoder.coding.sheet import RECOMMENDED_FROM
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import Bundle
 from notecoder.training.evaluation.groups import (
@@ -40,7 +39,7 @@ def measure_bundle(
     labels = coder.knowledge.labels
     right = [coded_labels(note, labels) for note in notes]
     pools = pools_of(labels, labels_of_kinds(labels, kinds), right)
-    figures = measure_groups(_scores(coder, notes), right, pools, RECOMMENDED_FROM)
+    figures = measure_groups(_scores(coder, notes), right, pools, coder.ranker.threshold)
     return {"Random": random_figures(right, pools), bundle.manifest.name: figures}, pools
 
 

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, replace
 
 import torch
 
+from notecoder.coding.coder import Coder
 from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.network import Network
 from notecoder.coding.ranker import Ranker
@@ -16,7 +17,7 @@ from notecoder.training.coding.knowledge import write_knowledge
 from notecoder.training.coding.labelled_notes import read_labelled_notes
 from notecoder.training.coding.lexicon import Wording
 from notecoder.training.coding.listed_notes import listed_notes
-from notecoder.training.coding.ranker import fit_ranker, track_record
+from notecoder.training.coding.ranker import fit_ranker, track_record, write_ranker
 from notecoder.training.coding.word_vectors import starting_vectors
 from notecoder.training.reports import report
 from notecoder.training.site.corpus import read_corpus
@@ -87,9 +88,10 @@ def build_site_bundle(
         "digest": (digest := intake.digest()),
         "notes": sizes,
     }
-    known, start_ranker = Knowledge.load(start), Ranker.from_arrays(start.arrays("ranker"))
+    coder = Coder(start, Backend())
+    known, start_ranker = coder.knowledge, coder.ranker
     if parts.validation:
-        before = Examiner(known, Network.load(start, known, Backend()), intake.kinds)
+        before = Examiner(known, coder.network, intake.kinds)
         (manifest.scores["before"],) = before.scores(parts.validation, [start_ranker])
 
     origin = fingerprint_of(digest, start.manifest.version, recipe)
@@ -108,7 +110,7 @@ def build_site_bundle(
         manifest.scores["after"] = scores[chosen]
     report(f"Kept the {chosen} ranker.")
     manifest.settings["ranker"] = chosen
-    writer.arrays("ranker", rankers[chosen].arrays())
+    write_ranker(rankers[chosen], knowledge, writer)
 
 
 def _learn_network(
@@ -172,11 +174,19 @@ def _rankers(
     listed = listed_notes(rehearsed, knowledge.labels, _LISTED_NOTES, recipe.seed)
     if not recipe.fine_tunes:
         examples = [*fitted, *examiner.examples(listed)]
-        return {"new": fit_ranker(examples, recorded, knowledge.facts, recipe.seed)}
-    rankers = {"starting": replace(start, record=track_record(fitted + recorded, start.record))}
+        return {
+            "new": fit_ranker(examples, recorded, knowledge.facts, recipe.seed, start.threshold)
+        }
+    rankers = {
+        "starting": replace(
+            start, record=track_record(fitted + recorded, start.inputs, start.record)
+        )
+    }
     if parts.validation and fitted:
         # Notes that the site never wrote, on which a refit must answer as the start does.
         others = listed + chance.sample(read_labelled_notes(), _WRITTEN_NOTES)
         examples = [*fitted, *examiner.unjudged(others)]
-        rankers["refitted"] = fit_ranker(examples, recorded, knowledge.facts, recipe.seed, start)
+        rankers["refitted"] = fit_ranker(
+            examples, recorded, knowledge.facts, recipe.seed, start.threshold, start
+        )
     return rankers

@@ -73,12 +73,12 @@ def combination_codes(sheet: Sheet) -> None:
             continue
         parts = [ones[0], others[0]]
         apart = set(parts[0].mentions[0].words).isdisjoint(parts[1].mentions[0].words)
-        if not apart or not any(part.recommended for part in parts):
+        if not apart or not any(map(sheet.recommends, parts)):
             continue
         rule = f"One code covers both {parts[0].code} and {parts[1].code}."
         sheet.add(code, max(p.score for p in parts), [p.mentions[0] for p in parts], rule)
     for first, second, code in _COMBINATIONS:
-        if code in sheet.suggestions and sheet.suggestions[code].recommended:
+        if code in sheet.suggestions and sheet.recommends(sheet.suggestions[code]):
             for part in _parts(sheet, first) + _parts(sheet, second):
                 sheet.put_aside(part, "combined")
 

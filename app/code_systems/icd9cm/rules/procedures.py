@@ -2,7 +2,7 @@
 
 from notecoder.code_systems.icd9cm.notation import STATUSES, CodeSet, code_set, kind_of
 from notecoder.code_systems.icd9cm.rules.tables import code_pairs, read_table
-from notecoder.coding.sheet import RECOMMENDED_FROM, Sheet
+from notecoder.coding.sheet import Sheet
 from notecoder.text.assertion import HISTORICAL
 from notecoder.text.sections import SECTION
 
@@ -60,6 +60,4 @@ def code_also(sheet: Sheet) -> None:
         for code, share in sheet.tables.companions[procedure.code].items():
             if not sheet.accepted(code_set(code[:-1])):
                 rule = f'{procedure.code} has a "code also" note, and most often takes this code.'
-                sheet.add(
-                    code, procedure.score * share * RECOMMENDED_FROM, procedure.mentions, rule
-                )
+                sheet.add(code, procedure.score * share * sheet.threshold, procedure.mentions, rule)
