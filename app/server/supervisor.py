@@ -19,20 +19,21 @@ from multiprocessing.process import BaseProcess
 from prometheus_client.multiprocess import mark_process_dead
 
 from notecoder.errors import UserError
-from notecoder.server.logs import log_as_json
+from notecoder.server.logs import start_logging
 from notecoder.settings import Settings
 
 # A worker is one core's worth of work. Threads inside its libraries would only spin.
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
 _SECONDS_BEFORE_REPLACING = 1
 _SECONDS_TO_EXIT = 5
+_READY = "notecoder is ready at %s (its API is described at %s/docs). Ctrl-C stops it."
 _spawn = multiprocessing.get_context("spawn")  # CUDA does not survive a fork.
 _log = logging.getLogger("notecoder")
 
 
 def supervise(settings: Settings) -> None:
     """Returns after SIGTERM or Ctrl-C, once the workers have finished what they had accepted."""
-    log_as_json()
+    start_logging()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with _listen(settings) as listener, tempfile.TemporaryDirectory(prefix="notecoder-") as folder:
         # Workers read these as they import their libraries. A new folder holds no old counts.
@@ -42,7 +43,7 @@ def supervise(settings: Settings) -> None:
             with suppress(KeyboardInterrupt):
                 url = _announce(listener, settings)
                 workers.start()
-                _log.info("Ready. Try it at %s/docs", url, extra={"event": "ready", "url": url})
+                _log.info(_READY, url, url, extra={"event": "ready", "url": url})
                 while True:
                     workers.replace_next_to_die()
         finally:
@@ -106,7 +107,7 @@ def _work(
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the supervisor too.
     from notecoder.server.worker import Worker  # Only workers pay for the service's imports.
 
-    log_as_json()
+    start_logging()
     Worker(settings, number, report).work(listener)
 
 
