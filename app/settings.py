@@ -1,19 +1,24 @@
 """The service's settings. Each is a NOTECODER_* variable, and all but the secrets are flags too."""
 
+import os
 import re
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field, SecretStr, field_validator
+from pydantic import Field, SecretStr, field_validator, model_validator
 from pydantic_core import PydanticCustomError
 from pydantic_settings import BaseSettings, NoDecode
 
+from notecoder.errors import UserError
 from notecoder.runtime.backend import BATCH_TOKENS
 from notecoder.runtime.bundle import DEFAULT_MODELS
 from notecoder.runtime.graphs import Runtime
 
+_PREFIX = "NOTECODER_"
 
-class Settings(BaseSettings, env_prefix="NOTECODER_", env_ignore_empty=True):
+
+class Settings(BaseSettings, env_prefix=_PREFIX, env_ignore_empty=True):
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65535)
     workers: int = Field(default=1, ge=1)
@@ -27,6 +32,18 @@ class Settings(BaseSettings, env_prefix="NOTECODER_", env_ignore_empty=True):
     batch_tokens: int = Field(default=BATCH_TOKENS, ge=1)
     redis_url: SecretStr | None = None
     api_keys: Annotated[list[SecretStr], NoDecode] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_misspelt_variable(cls, values: Any) -> Any:
+        """Only near misses, since Kubernetes sets variables of its own with this prefix."""
+        known = [name.upper() for name in cls.model_fields]
+        for variable in map(str.upper, os.environ):
+            name = variable.removeprefix(_PREFIX)
+            unknown = name != variable and name not in known
+            if unknown and (near := get_close_matches(name, known, cutoff=0.85)):
+                raise UserError(f"{variable} is not a setting. Did you mean {_PREFIX}{near[0]}?")
+        return values
 
     @field_validator("device")
     @classmethod
