@@ -8,10 +8,12 @@ from fastapi_offline import FastAPIOffline
 
 from notecoder.api import codes, coding, status, thoughts
 from notecoder.api.auth import ApiKeys
+from notecoder.api.bodies import BodyChecks
 from notecoder.api.errors import answer_with_problems, problems
-from notecoder.api.middleware import BodyChecks, Deadlines, RequestRecords
+from notecoder.api.middleware import Deadlines, RequestRecords
 from notecoder.api.page import serve_page
 from notecoder.api.service import Models, Service
+from notecoder.api.swagger import serve_swagger
 from notecoder.coding.coder import Coder
 from notecoder.coding.search import CodeSearch
 from notecoder.runtime.backend import Backend, choose_device
@@ -48,8 +50,8 @@ def app_for(service: Service) -> FastAPI:
         title="notecoder",
         version=version("notecoder"),
         summary="ICD-9-CM codes for clinical notes, and thinking errors for thought records.",
+        docs_url=None,
         redoc_url=None,
-        swagger_ui_parameters={"validatorUrl": None},
         # A redirect would repeat the path and the query.
         redirect_slashes=False,
         # Built-in telemetry would record query strings and exception messages.
@@ -58,15 +60,16 @@ def app_for(service: Service) -> FastAPI:
     answer_with_problems(app)
     keys = service.settings.api_keys
     # The last added is the first that a request meets.
-    app.add_middleware(BodyChecks)
+    app.add_middleware(BodyChecks, on_held=service.metrics.bodies_held)
     app.add_middleware(Deadlines, seconds=service.settings.deadline)
     if keys:
         app.add_middleware(ApiKeys, keys=keys)
     app.add_middleware(RequestRecords, metrics=service.metrics)
     # ApiKeys does the checking. This puts the Authorize button in Swagger.
     bearer = [Depends(HTTPBearer(auto_error=False))] if keys else []
-    for router in (coding.router, thoughts.router, codes.router, status.router):
-        app.include_router(router(service), dependencies=bearer, responses=problems(401))
+    for router in (coding.router, thoughts.router, codes.router, status.router, status.monitoring):
+        app.include_router(router(service), dependencies=bearer, responses=problems(401, 500))
     app.include_router(status.probes(service))
     serve_page(app)
+    serve_swagger(app)
     return app

@@ -46,7 +46,7 @@ async def run_batch(
         try:
             item = schema.model_validate(unchecked)
         except ValidationError as error:
-            status, detail = explained(error.errors())
+            status, detail = explained(error.errors(), schema)
             return FailedItem(id=_id_of(unchecked), error=detail, status=status)
         try:
             return answer(item)

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from notecoder.api.errors import problems
 from notecoder.api.service import Service
+from notecoder.api.strict_route import StrictRoute
 from notecoder.code_systems.icd9cm.notation import Kind, kind_of, looks_like_icd10
 from notecoder.coding.labels import Group, LabelSpace
 
@@ -35,7 +36,7 @@ class SearchResults(BaseModel):
 
 
 def router(service: Service) -> APIRouter:
-    routes = APIRouter(prefix="/codes", tags=["Codes"])
+    routes = APIRouter(prefix="/codes", tags=["Codes"], route_class=StrictRoute)
 
     @routes.get("", responses=problems(422, 429, 503))
     async def search_codes(

@@ -2,22 +2,23 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Query, Request
+from fastapi import APIRouter, Body, Query, Request, Response
 from pydantic import BaseModel, Field, SkipValidation, model_validator
-from pydantic_core import PydanticCustomError
+from pydantic_core import PydanticCustomError, to_json
 
 from notecoder.api.batches import BATCH_LIMIT, FailedItem, run_batch
 from notecoder.api.errors import POST_PROBLEMS
 from notecoder.api.raw_bodies import (
     DOCUMENT_BODIES,
     NOTE_PATH,
-    DocumentOptions,
+    CodingOptions,
     DocumentRoute,
     NoteOptions,
     refusal,
 )
 from notecoder.api.schemas import DEFAULT_TOP_K, RequestBody, StrictBody, TopK, text_field
 from notecoder.api.service import Service
+from notecoder.api.strict_route import StrictRoute
 from notecoder.coding.document import code_document
 from notecoder.coding.encounter import Setting
 from notecoder.coding.reply import CodedDocument, CodedNote, Patient
@@ -50,7 +51,7 @@ class NoteRequest(RequestBody):
             raise PydanticCustomError("fhir", advice)
         return body
 
-    def completed_from(self, query: NoteOptions) -> "NoteRequest":
+    def completed_from(self, query: CodingOptions) -> "NoteRequest":
         """With the query's word for what the body leaves out."""
         given = self.patient.model_dump(exclude_unset=True) if self.patient else {}
         options = query.model_dump(exclude={"age", "sex", *self.model_fields_set})
@@ -66,7 +67,7 @@ class CodedNotes(BaseModel):
 
 
 def router(service: Service) -> APIRouter:
-    routes = APIRouter(tags=["Coding"], responses=POST_PROBLEMS)
+    routes = APIRouter(tags=["Coding"], responses=POST_PROBLEMS, route_class=StrictRoute)
 
     def code(note: NoteRequest) -> CodedNote:
         coded = service.models.coder.code(
@@ -90,7 +91,7 @@ def router(service: Service) -> APIRouter:
         return coded
 
     async def code_raw_body(
-        request: Request, query: Annotated[DocumentOptions, Query()]
+        request: Request, query: Annotated[NoteOptions, Query()]
     ) -> CodedDocument:
         data, media_type = await request.body(), request.headers["content-type"]
         try:
@@ -120,11 +121,24 @@ def router(service: Service) -> APIRouter:
         """
         return await service.run(request, lambda: code(note.completed_from(query)))
 
-    @routes.post("/code-note/batch")
+    @routes.post("/code-note/batch", response_model=CodedNotes)
     async def code_notes(
-        request: Request, batch: Annotated[NoteBatch, Body(examples=[{"items": [_EXAMPLE]}])]
-    ) -> CodedNotes:
-        """A result for each note, in order. A bad note fails alone."""
-        return CodedNotes(results=await run_batch(service, request, batch.items, NoteRequest, code))
+        request: Request,
+        batch: Annotated[NoteBatch, Body(examples=[{"items": [_EXAMPLE]}])],
+        query: Annotated[CodingOptions, Query()],
+    ) -> Response:
+        """A result for each note, in order. A bad note fails alone.
+
+        The query gives the options that an item leaves out.
+        """
+
+        # Each job writes its own JSON. As objects, 64 full replies are ten times the size, and
+        # writing them all at once would stall the event loop.
+        def coded_json(note: NoteRequest) -> bytes:
+            return to_json(code(note.completed_from(query)))
+
+        results = await run_batch(service, request, batch.items, NoteRequest, coded_json)
+        listed = b",".join(each if isinstance(each, bytes) else to_json(each) for each in results)
+        return Response(b'{"results":[%b]}' % listed, media_type="application/json")
 
     return routes

@@ -26,6 +26,7 @@ class Metrics:
         self._stages = self._histogram("stage_seconds", "Time in a stage.", _SECONDS, "stage")
         self._depth = self._gauge("queue_depth", "Jobs waiting or running.", "livesum")
         self._capacity = self._gauge("queue_capacity", "Places in the queues.", "livesum")
+        self._held = self._gauge("queue_bytes", "Bodies arriving or unanswered.", "livesum")
         self._batches = self._histogram("batch_size", "Items in a batch.", _COUNTS, "kind")
         self._cache = self._counter("label_cache_lookups", "Look-ups in Redis.", "outcome")
         self._workers = self._gauge("workers", "Ready workers.", "livesum", "runtime", "device")
@@ -70,6 +71,9 @@ class Metrics:
 
     def queued(self, depth: int) -> None:
         self._depth.set(depth)
+
+    def bodies_held(self, size: int) -> None:
+        self._held.set(size)
 
     def request_batch(self, items: int) -> None:
         self._batches.labels("request").observe(items)

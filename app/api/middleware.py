@@ -1,4 +1,4 @@
-"""What surrounds every request: an id and a record, a deadline, and a check of the body."""
+"""What surrounds every request: an id, a record and a deadline."""
 
 import asyncio
 import logging
@@ -7,17 +7,11 @@ import time
 import uuid
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from notecoder.api.errors import CALLER_LEFT, FAULT, RETRY_SOON, problem
+from notecoder.api.errors import FAULT, RETRY_SOON, problem
 from notecoder.api.metrics import Metrics
-from notecoder.api.raw_bodies import NOTE_PATH, is_document
-from notecoder.documents.document import LARGEST_DOCUMENT
-from notecoder.documents.media import MEDIA_TYPES
 
-LARGEST_BODY = LARGEST_DOCUMENT
-_TOO_LARGE = "The body is over 10 MB."
 # A caller's own id is logged, so it is taken only in a form that can hold no words.
 _UUID = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
 _POLLED = frozenset(["/health", "/ready", "/metrics"])
@@ -102,47 +96,3 @@ class Deadlines:
                 raise
             detail = f"The request passed its deadline of {self._seconds:g} seconds."
             await problem(503, detail, RETRY_SOON)(scope, receive, send)
-
-
-class BodyChecks:
-    """Refuses other formats, and stops reading at the limit, whether or not a length was sent."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or scope["method"] != "POST":
-            await self._app(scope, receive, send)
-            return
-        received, whole = 0, False
-
-        # Checked as the body is read, so that a wrong path or method is reported first.
-        async def checked_receive() -> Message:
-            nonlocal received, whole
-            if whole:
-                return await receive()
-            if not received:
-                _check_headers(Headers(scope=scope), getattr(scope.get("route"), "path", ""))
-            message = await receive()
-            if message["type"] == "http.disconnect":
-                raise HTTPException(CALLER_LEFT, "The caller left.")
-            received += len(message.get("body", b""))
-            if received > LARGEST_BODY:
-                raise HTTPException(413, _TOO_LARGE)
-            whole = not message.get("more_body")
-            return message
-
-        await self._app(scope, checked_receive, send)
-
-
-def _check_headers(headers: Headers, route: str) -> None:
-    if headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
-        if route != NOTE_PATH:
-            raise HTTPException(415, "The Content-Type must be application/json.")
-        if not is_document(headers):
-            types = ", ".join(["application/json", *MEDIA_TYPES])
-            raise HTTPException(415, f"The Content-Type must be one of {types}.")
-        if headers.get("content-encoding", "identity").lower() != "identity":
-            raise HTTPException(415, "No Content-Encoding is read. Send the body uncompressed.")
-    if int(headers.get("content-length", 0)) > LARGEST_BODY:
-        raise HTTPException(413, _TOO_LARGE)

@@ -1,6 +1,9 @@
 """GET / and /static: the review page."""
 
+import base64
+import hashlib
 import mimetypes
+import re
 from pathlib import Path
 
 from fastapi import FastAPI, Response
@@ -9,9 +12,11 @@ from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
 _FOLDER = Path(__file__).parents[1] / "static"
+(_INLINE_SCRIPT,) = re.findall(rb"<script>(.*)</script>", (_FOLDER / "index.html").read_bytes())
+_INLINE_HASH = base64.b64encode(hashlib.sha256(_INLINE_SCRIPT).digest()).decode()
 _POLICY = [
     "default-src 'none'",
-    "script-src 'self'",
+    f"script-src 'self' 'sha256-{_INLINE_HASH}'",
     "style-src 'self'",
     "img-src 'self'",
     "connect-src 'self'",

@@ -1,13 +1,13 @@
 """What /code-note needs to take a document as its body: a route, a query and a description."""
 
 from fastapi import HTTPException
-from fastapi.routing import APIRoute
 from pydantic import BaseModel, Field
 from starlette.datastructures import Headers
 from starlette.routing import Match
 from starlette.types import Scope
 
 from notecoder.api.schemas import DEFAULT_TOP_K, Id, TopK
+from notecoder.api.strict_route import StrictRoute
 from notecoder.coding.encounter import Setting, Sex
 from notecoder.coding.reply import Age, Patient
 from notecoder.documents.document import DocumentError, TooLarge, UnsupportedFormat
@@ -35,8 +35,7 @@ DOCUMENT_BODIES = {
 }
 
 
-class NoteOptions(BaseModel):
-    id: Id | None = Field(None, description="Echoed.")
+class CodingOptions(BaseModel):
     top_k: TopK = DEFAULT_TOP_K
     setting: Setting = "inpatient"
     age: Age | None = Field(None, description="In years. It wins over a document's.")
@@ -47,11 +46,15 @@ class NoteOptions(BaseModel):
         return Patient(age=self.age, sex=self.sex)
 
 
-class DocumentOptions(NoteOptions, extra="forbid"):
-    """A misspelt `setting` would otherwise give other codes, and no sign of it."""
+class _Identified(BaseModel):
+    id: Id | None = Field(None, description="Echoed.")
 
 
-class DocumentRoute(APIRoute):
+class NoteOptions(CodingOptions, _Identified):
+    """A batch takes all but `id`, since one id for many notes would mix up their results."""
+
+
+class DocumentRoute(StrictRoute):
     """Matches by Content-Type too, so that FastAPI never parses FHIR on the event loop."""
 
     def matches(self, scope: Scope) -> tuple[Match, Scope]:

@@ -6,6 +6,7 @@ from pydantic import AfterValidator, BaseModel, Field, model_validator
 from pydantic_core import PydanticCustomError
 
 TOO_LARGE = "too_large"
+REPEATED = object()  # The value of a field that the JSON gives twice. No type accepts it.
 _MOST_FIELDS = 100
 DEFAULT_TOP_K = 10
 

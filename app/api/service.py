@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from fastapi import HTTPException, Request
 
-from notecoder.api.errors import CALLER_LEFT, RETRY_SOON
+from notecoder.api.errors import CALLER_LEFT, RETRY_SOON, queue_full
 from notecoder.api.metrics import Metrics
 from notecoder.coding.coder import Coder
 from notecoder.coding.search import CodeSearch
@@ -67,16 +67,15 @@ class Service:
         return (await self.run_all(request, [job]))[0]
 
     async def run_all(self, request: Request, jobs: Sequence[Callable[[], T]]) -> list[T]:
-        """Off the event loop. Waiting jobs are dropped when the caller leaves or time runs out."""
+        """Off the event loop. The jobs stop when the caller leaves or time runs out."""
         self.check_ready()
-        try:
-            results = self._loaded()[1].submit(jobs)
-        except QueueFull:
-            raise HTTPException(429, "The queue is full. Try again shortly.", RETRY_SOON) from None
+        results = asyncio.create_task(self._loaded()[1].run(jobs, len(await request.body())))
         departure = asyncio.create_task(_departure(request))
         departure.add_done_callback(lambda _: results.cancel())
         try:
             return await results
+        except QueueFull:
+            raise queue_full() from None
         except asyncio.CancelledError:
             if departure.done():
                 raise HTTPException(CALLER_LEFT, "The caller left.") from None

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from notecoder.api.errors import problems
 from notecoder.api.service import Service
+from notecoder.api.strict_route import StrictRoute
 from notecoder.replies import ModelIdentity
 from notecoder.runtime.bundle import Task
 from notecoder.runtime.graphs import Runtime
@@ -46,10 +47,10 @@ def probes(service: Service) -> APIRouter:
 
 
 def router(service: Service) -> APIRouter:
-    routes = APIRouter(tags=["Status"])
+    routes = APIRouter(tags=["Status"], route_class=StrictRoute)
     release = version("notecoder")
 
-    @routes.get("/info", responses=problems(503))
+    @routes.get("/info", responses=problems(422, 503))
     async def info() -> Info:
         """The models, runtime and device in use."""
         return Info(
@@ -60,6 +61,13 @@ def router(service: Service) -> APIRouter:
             worker=service.worker,
             workers=service.settings.workers,
         )
+
+    return routes
+
+
+def monitoring(service: Service) -> APIRouter:
+    """Like the probes it ignores the query, to which monitors add parameters of their own."""
+    routes = APIRouter(tags=["Status"])
 
     # Not async: it reads each worker's files, and must not wait in the queue that it reports on.
     @routes.get("/metrics", response_class=PlainTextResponse)

@@ -9,6 +9,7 @@ from notecoder.api.batches import BATCH_LIMIT, FailedItem, run_batch
 from notecoder.api.errors import POST_PROBLEMS
 from notecoder.api.schemas import RequestBody, StrictBody, text_field
 from notecoder.api.service import Service
+from notecoder.api.strict_route import StrictRoute
 from notecoder.runtime.stages import stage
 from notecoder.thoughts.classifier import LONGEST_THOUGHT
 from notecoder.thoughts.reply import ClassifiedThought
@@ -44,7 +45,7 @@ class ClassifiedThoughts(BaseModel):
 
 
 def router(service: Service) -> APIRouter:
-    routes = APIRouter(tags=["Thought records"], responses=POST_PROBLEMS)
+    routes = APIRouter(tags=["Thought records"], responses=POST_PROBLEMS, route_class=StrictRoute)
 
     def classify(record: ThoughtRequest) -> ClassifiedThought:
         classifier = service.models.classifier

@@ -9,6 +9,11 @@ KEYS = ["first-key", "second-key"]
 JSON = {"Content-Type": "application/json"}
 NOTE, THOUGHT = "/code-note", "/classify-thought-record"
 POST_ROUTES = [NOTE, THOUGHT, f"{NOTE}/batch", f"{THOUGHT}/batch"]
+GOUT = {"text": "Gout."}
+
+
+def body_for(route: str) -> dict:
+    return {"items": [GOUT]} if route.endswith("batch") else GOUT
 
 
 def client_of(url: str, **headers: str) -> httpx2.Client:

@@ -66,7 +66,7 @@ def models():
 class LocalService:
     service: Service
     client: httpx2.Client
-    release: threading.Event  # Until it is set, GET /jam holds the work thread.
+    release: threading.Event  # Until it is set, a GET of /jam holds the quick lane.
 
 
 @pytest.fixture

@@ -75,14 +75,14 @@ def test_the_query_gives_the_options_and_wins_over_the_document(client):
 
 def test_a_json_body_wins_over_the_query(client):
     body = {"text": "gout", "id": "body", "patient": {"age": 50}}
-    query = {"id": "query", "age": 9, "sex": "male", "setting": "outpatient", "other": 1}
+    query = {"id": "query", "age": 9, "sex": "male", "setting": "outpatient"}
     coded = client.post(NOTE, json=body, params=query).json()
     assert (coded["id"], coded["setting"]) == ("body", "outpatient")
     assert coded["patient"] == {"age": 50, "sex": "male"}
 
 
 @pytest.mark.parametrize(
-    "query", ["topk=3", "top_k=0", "top_k=x", "age=nan", "age=125", "sex=F", "setting=clinic"]
+    "query", ["top_k=0", "top_k=x", "age=nan", "age=125", "sex=F", "setting=clinic"]
 )
 def test_a_bad_query_parameter_is_named(client, query):
     name, value = query.split("=")

@@ -37,7 +37,7 @@ INVALID_ITEMS = {
     "surrogate in a name": ('{"text": "gout", "\\ud800": 1}', "string"),
     "number for id": ('{"text": "gout", "id": 17}', "id"),
     "long id": (json.dumps({"text": "gout", "id": "7" * 257}), "id"),
-    "unknown field": ('{"text": "gout", "topk": 3}', "topk"),
+    "unknown field": ('{"text": "gout", "topk": 3}', "Unknown field. The fields are id, text"),
     "many fields": (json.dumps(dict.fromkeys(range(5000))), "over 100 fields"),
     "array": ('["gout"]', "dictionary"),
 }
@@ -76,7 +76,7 @@ def test_an_invalid_item_is_a_422_alone_and_an_error_in_a_batch(client, route, c
             for age in ("-1", "200", "NaN", "Infinity", "1e999", "9" * 400, '"67"')
         ),
         ('"patient": {"sex": "F"}', "patient.sex"),
-        ('"patient": {"weight": 70}', "patient.weight"),
+        ('"patient": {"weight": 70}', "patient: Unknown field. The fields are age, sex."),
     ],
     ids=lambda value: value[:30],
 )
@@ -99,6 +99,19 @@ def test_too_much_is_a_413_before_any_model_work(client, route, body, limit):
     jobs = metric(client, "stage_seconds_count", stage="queue")
     assert limit in problem_of(client.post(route, json=body), 413)
     assert metric(client, "stage_seconds_count", stage="queue") == jobs
+
+
+@pytest.mark.parametrize("route", POST_ROUTES)
+@pytest.mark.parametrize("piece", [b"{},", b"0,", b'"",', b"[[[]]],"])
+def test_a_body_of_tiny_values_is_a_413(client, route, piece):
+    body = b'{"items": [[' + piece * 100_000 + b"0]]}"
+    assert "20,000" in problem_of(client.post(route, content=body, headers=JSON), 413)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_punctuation_within_a_note_is_no_piece_of_json(client, encoding):
+    body = json.dumps({"id": "\\", "text": '", [{' * 10_000}).encode(encoding)
+    assert client.post(NOTE, content=body, headers=JSON).status_code == 200
 
 
 def test_a_body_declared_too_large_is_refused_before_it_is_sent(client):

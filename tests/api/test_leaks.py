@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from notecoder.server.logs import JsonLines
+from notecoder.server.logs import JsonLines, PlainLines
 from tests.api.clients import JSON, KEYS, NOTE, POST_ROUTES, THOUGHT, begin_post, metric, problem_of
 from tests.documents.writers import CCDA, FHIR, HL7, RTF, attachment, message, obx, reference
 from tests.programs import eventually
@@ -23,6 +23,8 @@ BAD_ITEMS = [
     {"text": [TEXT]},
     {"text": {MARKER: TEXT}},
     {"text": TEXT, MARKER: TEXT},
+    {"text": TEXT, MARKER.lower(): TEXT, "patient": {MARKER.lower(): 1}},
+    {"text": TEXT, f"{MARKER}\ud800": TEXT, "patient": {f"{MARKER}\ud800": 1}},
     {"text": TEXT, "setting": MARKER, "top_k": MARKER, "situation": [MARKER]},
     {"text": TEXT, "patient": {"sex": MARKER, "age": MARKER, MARKER: MARKER}},
     {"text": TEXT, "id": MARKER * 50},
@@ -50,6 +52,8 @@ def provoke_errors(client):
             yield client.post(route, content=json.dumps(item), headers=JSON)
         yield client.post(route, content=json.dumps({"items": BAD_ITEMS}), headers=JSON)
         yield client.post(route, json={"items": [TEXT] * 65})
+        yield client.post(route, content=f'{{"{MARKER}": 1, "{MARKER}": 2}}', headers=JSON)
+        yield client.post(f"{route}?{MARKER.lower()}&{MARKER.lower()}", json={"text": TEXT})
         yield client.post(route, content=f'{{"text": "{TEXT}', headers=JSON)
         yield client.post(route, content=TEXT.encode() + b"\xff", headers=JSON)
         yield client.post(route, content=TEXT * 200_000, headers=JSON)
@@ -64,6 +68,7 @@ def provoke_errors(client):
         "/{}",
         "/codes/{}",
         "/codes/{}/",
+        "/info?q={}",
         "/codes?q=a&limit={}",
         "/static-offline-docs/{}",
     ):
@@ -80,7 +85,7 @@ def test_patient_text_reaches_no_error_log_metric_cache_or_file(
     for route in (NOTE, THOUGHT):
         assert MARKER in client.post(route, json=item).raise_for_status().text
         client.post(f"{route}/batch", json={"items": [item]}).raise_for_status()
-    for path in ("/codes", "/codes/401.9", "/health", "/ready", "/info", "/metrics", "/docs"):
+    for path in ("/codes", "/health", "/ready", "/metrics", "/docs"):
         client.get(f"{path}?q={MARKER}", headers={"User-Agent": MARKER}).raise_for_status()
     errors = list(provoke_errors(client))
     assert {reply.status_code for reply in errors} == {200, 400, 401, 404, 405, 413, 415, 422}
@@ -128,7 +133,9 @@ def test_a_fault_that_quotes_the_note_is_logged_without_it(local_service, models
     assert [(fault["exception"], fault["request_id"]) for fault in faults] == [
         ("ValueError", reply.headers["X-Request-ID"]) for reply in (alone, batch)
     ]
-    assert not holds_marker(json_log.text + alone.text + batch.text)
+    on_a_terminal = "".join(map(PlainLines().format, json_log.records))
+    assert "ValueError" in on_a_terminal
+    assert not holds_marker(json_log.text + on_a_terminal + alone.text + batch.text)
 
 
 def test_refusals_under_load_leak_nothing(local_service, models, json_log):

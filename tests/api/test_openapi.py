@@ -26,6 +26,22 @@ def test_the_example_parameters_work(client):
     assert client.get(f"/codes/{code['examples'][0]}").status_code == 200
 
 
+def test_every_error_is_the_named_problem_so_that_generated_clients_keep_it(client):
+    schema = client.get("/openapi.json").json()
+    errors = [
+        reply["content"]
+        for path in schema["paths"].values()
+        for operation in path.values()
+        for status, reply in operation["responses"].items()
+        if status != "200"
+    ]
+    problem = {"application/problem+json": {"schema": {"$ref": "#/components/schemas/Problem"}}}
+    assert errors
+    assert all(error == problem for error in errors)
+    fields = schema["components"]["schemas"]["Problem"]["properties"]
+    assert fields.keys() == client.get("/nowhere").json().keys()
+
+
 def test_swagger_needs_nothing_from_outside(client):
     page = client.get("/docs").text
     assets = re.findall(r'(?:src|href)="([^"]+)"', page)
@@ -33,7 +49,7 @@ def test_swagger_needs_nothing_from_outside(client):
     assert "://" not in page
     assert '"validatorUrl": null' in page
     for asset in assets:
-        assert re.match(r"/\w", asset)
+        assert re.match(r"\w", asset)
         assert client.get(asset).status_code == 200
 
 

@@ -28,13 +28,13 @@ def running_proxy(upstream):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             proxy.requests.append((self.path, self.headers["Content-Type"], body))
             proxy.flowing.wait()
-            if not self.path.startswith(f"{PREFIX}/"):
+            if not f"{self.path}/".startswith(f"{PREFIX}/"):
                 self.send_error(404)
             elif self.command == "POST" and proxy.refusals:
                 if status := proxy.refusals.pop(0):
                     self.answer(status, {"Retry-After": "0"}, b"<h1>Not now</h1>")
             else:
-                path, headers = self.path.removeprefix(PREFIX), self.headers.items()
+                path, headers = self.path.removeprefix(PREFIX) or "/", self.headers.items()
                 reply = client.request(self.command, path, content=body, headers=headers)
                 self.answer(reply.status_code, reply.headers, reply.content)
 

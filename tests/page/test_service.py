@@ -50,6 +50,13 @@ def test_it_works_under_a_path_prefix_and_no_url_holds_the_note(proxied, proxy):
     assert not re.search("ortiz|gout", " ".join([*paths, proxied.page.url]), re.IGNORECASE)
 
 
+def test_a_prefix_typed_without_its_closing_slash_works_too(page, proxy):
+    page.goto(proxy.url.removesuffix("/"), wait_until="commit")
+    page.wait_for_url(proxy.url)
+    Coder(page).code(NOTE)
+    expect(Coder(page).row("427.31")).to_be_visible()
+
+
 def test_while_it_waits_it_says_so_and_sends_nothing_twice(proxied, proxy):
     proxy.flowing.clear()
     proxied.send(NOTE)
@@ -87,6 +94,7 @@ def test_the_policy_allows_only_the_pages_own_files(service, path):
     directives = dict(directive.split(" ", 1) for directive in policy.split("; "))
     assert directives.pop("require-trusted-types-for") == "'script'"
     assert directives["default-src"] == directives["frame-ancestors"] == "'none'"
+    assert re.fullmatch(r"'self' 'sha256-\S+'", directives.pop("script-src"))
     assert set(directives.values()) == {"'none'", "'self'"}
 
 
@@ -101,8 +109,9 @@ def test_every_reason_for_setting_aside_has_its_words():
     assert set(re.findall(r"^  (\w+): \[", source, re.MULTILINE)) == set(REASONS)
 
 
-def test_swaggers_try_it_out_codes_its_example(page, service):
-    page.goto(f"{service.url}/docs")
+@pytest.mark.parametrize("prefixed", [False, True])
+def test_swaggers_try_it_out_codes_its_example(page, service, proxy, prefixed):
+    page.goto(f"{proxy.url}docs" if prefixed else f"{service.url}/docs")
     route = page.locator(".opblock", has=page.locator('[data-path="/code-note"]'))
     route.locator(".opblock-summary-control").click()
     route.get_by_role("button", name="Try it out").click()
