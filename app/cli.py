@@ -1,6 +1,7 @@
 """The command line. Heavy modules load inside the commands, so that --help is quick."""
 
 import sys
+from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -8,6 +9,7 @@ from typing import Annotated, Any, Literal
 import typer
 from pydantic import ValidationError
 
+from notecoder.bulk.options import DEFAULT_TOP_K, MOST_CODES, ModelChoice, Options
 from notecoder.errors import UserError, cause_of
 from notecoder.runtime.graphs import Runtime
 from notecoder.settings import Settings
@@ -30,8 +32,9 @@ def _flag(setting: str, meaning: str) -> Any:
 DeviceFlag = Annotated[str | None, _flag("device", "auto, cpu, cuda or cuda:N.")]
 RuntimeFlag = Annotated[Runtime | None, _flag("runtime", "torchscript needs torch.")]
 BundleFlag = Annotated[Path | None, typer.Option(help="A bundle to use in place of the default.")]
+# A list, or all but the last would be dropped in silence.
 ExtraCodesFlag = Annotated[
-    Path | None, _flag("extra_codes", "A table of your own codes: code, title and parent.")
+    list[Path] | None, _flag("extra_codes", "A table of your own codes: code, title and parent.")
 ]
 
 
@@ -76,7 +79,15 @@ def code(
     setting: Annotated[
         Literal["inpatient", "outpatient"], typer.Option(help="Where a table gives none.")
     ] = "inpatient",
-    top_k: Annotated[int, typer.Option(min=1, max=100, help="Codes in each list.")] = 10,
+    top_k: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            max=MOST_CODES,
+            help="Codes in each list, where a table gives none.",
+            show_default=str(DEFAULT_TOP_K),
+        ),
+    ] = None,
     evidence: Annotated[bool, typer.Option(help="Quote the note in the output.")] = True,
     device: DeviceFlag = None,
     runtime: RuntimeFlag = None,
@@ -84,8 +95,7 @@ def code(
     extra_codes: ExtraCodesFlag = None,
 ) -> None:
     """Code notes with no server, and write a /code-note reply a line."""
-    from notecoder.bulk.options import ModelChoice, Options
-    from notecoder.bulk.output import is_csv
+    from notecoder.bulk.output_rows import is_csv
     from notecoder.bulk.pipeline import choose_workers, code_archive
     from notecoder.bulk.table_notes import Columns
     from notecoder.runtime.bundle import Bundle
@@ -96,18 +106,26 @@ def code(
         raise UserError("--dask needs a scheduler's address, and takes the place of --workers.")
     if out and out.suffix.lower() in (".xlsx", ".xls", ".tsv"):
         raise UserError("The output is JSON Lines or CSV. For a spreadsheet, end --out in .csv.")
+    # A CSV output that was begun with --top-k goes on with it.
+    if top_k and out and is_csv(out) and not (resume and out.exists()):
+        raise UserError("--top-k does nothing to CSV, which has just the recommended codes.")
+    if "" in (id_column, text_column) or (id_column or "").casefold() == text_column.casefold():
+        raise UserError("--id-column and --text-column must each name a column of its own.")
     settings = _settings(
         device=device, runtime=runtime, coding_model=coding_model, extra_codes=extra_codes
     )
     bundle = Bundle.open(settings.coding_model, "coding")
     model = ModelChoice(bundle, settings.extra_codes, settings.runtime, settings.device)
-    options = Options(setting, top_k, evidence, is_csv(out))
+    options = Options(setting, top_k or DEFAULT_TOP_K, evidence, is_csv(out))
     start_workers = choose_workers(model, options, workers, dask)
     columns = Columns(text_column, id_column)
     code_archive(paths, columns, model, options, start_workers, out, resume=resume)
 
 
-def _settings(**flags: Any) -> Settings:
+def _settings(extra_codes: list[Path] | None, **flags: Any) -> Settings:
+    if len(extra_codes or ()) > 1:
+        raise UserError("--extra-codes takes one table. Put all the codes in it.")
+    flags["extra_codes"] = extra_codes[0] if extra_codes else None
     try:
         return Settings(**{name: value for name, value in flags.items() if value is not None})
     except ValidationError as error:
@@ -115,9 +133,15 @@ def _settings(**flags: Any) -> Settings:
         raise UserError(" ".join(["Bad setting.", *causes])) from None
 
 
-def main() -> None:
+@cache
+def _add_plugin_commands() -> None:
+    """Once, however often a process calls `main`."""
     for plugin in entry_points(group="notecoder.commands"):
         plugin.load()(cli)
+
+
+def main() -> None:
+    _add_plugin_commands()
     try:
         cli()
     except (UserError, OSError) as error:

@@ -3,42 +3,45 @@
 import hashlib
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from typer import format_filename
 
+from notecoder.bulk.earlier_output import opens_as_an_output
 from notecoder.bulk.note import Note
-from notecoder.bulk.resume_file import checkpoint_of
-from notecoder.bulk.table_notes import Columns, note_of
-from notecoder.documents.document import LARGEST_DOCUMENT
+from notecoder.bulk.resume_file import resume_file_of
+from notecoder.bulk.table_notes import Columns, note_of, opening_of
+from notecoder.documents.document import LARGEST_DOCUMENT, Document
 from notecoder.documents.formats import SUFFIXES
 from notecoder.errors import UserError
 from notecoder.tables.reading import TABLE_SUFFIXES, MissingColumns, TableError
 
 # Excel saves tab-separated text as .txt, and many exporters save JSON Lines as .json.
 _MAY_BE_TABLES = (".txt", ".json", ".dat", "")
-_PEEK_BYTES = 4096
 _KINDS_NAMED = 5
 
 
 class Archive:
     def __init__(
-        self, paths: Sequence[Path], columns: Columns, own_files: Sequence[os.stat_result]
+        self, paths: Sequence[Path], columns: Columns, is_own: Callable[[Path], bool]
     ) -> None:
-        """`own_files` are those that the run writes, which may lie among its input."""
+        """`is_own` knows the files that the run writes, which may lie among its input."""
         self._paths = paths
         self._columns = columns
-        self._own_files = own_files
+        self._is_own = is_own
+        self.has_tables = False
+        self._piped: dict[Path, Note] = {}
         self._passed_over: Counter[str] = Counter()
         self._without_id = 0
         self._bytes = sum(map(self._check, paths))
-        self._passed_over.clear()
 
     def notes(self) -> Iterator[Note]:
-        bytes_read = 0
+        """From the first, each time."""
+        self._passed_over.clear()
+        self._without_id = bytes_read = 0
         for named in self._paths:
             for path, size in self._files(named):
                 for note, share in self._notes_in(path, size, is_named=path is named):
@@ -60,7 +63,8 @@ class Archive:
     def _check(self, path: Path) -> int:
         """Gives its size. A slip in the command is better found now than hours into the run."""
         files = total = 0
-        for _, size in self._files(path):
+        for file, size in self._files(path):
+            self.has_tables = self.has_tables or self._is_table(file, is_named=file is path)
             files, total = files + 1, total + size
         if path.is_dir():
             if not files:
@@ -89,12 +93,6 @@ class Archive:
             elif not self._is_own(entry):
                 self._passed_over[kind] += 1
 
-    def _is_own(self, path: Path) -> bool:
-        with suppress(OSError):
-            status = path.stat()
-            return any(os.path.samestat(status, own) for own in self._own_files)
-        return False
-
     def _reason_to_pass(self, entry: Path) -> str | None:
         suffix = entry.suffix.lower()
         if entry.name.startswith((".", "~$")):  # The second is the lock on an open Office file.
@@ -103,13 +101,14 @@ class Archive:
             return "linked folder" if entry.is_symlink() else None
         if suffix not in SUFFIXES | TABLE_SUFFIXES:
             return format_filename(suffix) or "with no suffix"
-        if checkpoint_of(entry).exists():
-            return "earlier output"
-        return "special" if entry.exists() and not entry.is_file() else None
+        if entry.exists() and not entry.is_file():
+            return "special"
+        is_output = os.path.lexists(resume_file_of(entry)) and opens_as_an_output(entry)
+        return "earlier output" if is_output else None
 
     def _notes_in(self, path: Path, size: int, *, is_named: bool) -> Iterator[tuple[Note, float]]:
-        if path.suffix.lower() not in TABLE_SUFFIXES and not (is_named and self._is_table(path)):
-            yield _file_note(path, size), 1
+        if not self._is_table(path, is_named=is_named):
+            yield self._file_note(path, size), 1
             return
         row = None
         try:
@@ -124,25 +123,32 @@ class Archive:
                 raise
             yield Note(format_filename(path)).failed(error), 1
 
-    def _is_table(self, path: Path) -> bool:
+    def _is_table(self, path: Path, *, is_named: bool) -> bool:
         """No note has a line that is a header, with both the id's column and the text's."""
-        if path.suffix.lower() not in _MAY_BE_TABLES or not path.is_file():
+        if path.suffix.lower() in TABLE_SUFFIXES:
+            return True
+        if not (is_named and path.suffix.lower() in _MAY_BE_TABLES and os.path.isfile(path)):  # noqa: PTH113
             return False
-        with suppress(OSError, TableError), path.open("rb") as file:
-            opening = file.read(_PEEK_BYTES).replace(b"\0", b"").lower()
-            if self._columns.text.lower().encode() in opening:
+        with suppress(OSError, TableError):
+            if self._columns.text.lower().encode() in opening_of(path).lower():
                 row = next(replace(self._columns, id=self._columns.id or "id").rows(path), None)
                 if row and not row.fault:
                     # A FHIR resource has both too, but its text is an object.
                     return not isinstance(row.cells[self._columns.text], dict)
         return False
 
-
-def _file_note(path: Path, size: int) -> Note:
-    note = Note(format_filename(path), path, size=size, suffix=path.suffix.lower())
-    with suppress(OSError):
-        if path.is_file():
-            with path.open("rb") as file:
-                content = file.read(min(size, LARGEST_DOCUMENT))
-            return replace(note, digest=hashlib.sha256(content).digest())
-    return note.loaded()  # A pipe, which no worker could open, or else an error.
+    def _file_note(self, path: Path, size: int) -> Note:
+        note = Note(format_filename(path), path, size=size, suffix=path.suffix.lower())
+        with suppress(OSError):
+            if path.is_file():
+                with path.open("rb") as file:
+                    digest = hashlib.sha256(file.read(min(size, LARGEST_DOCUMENT))).digest()
+                return replace(note, digest=digest, format_1_digest=digest)
+        # A pipe, which no worker could open and which can be read only once, or else an error.
+        note = self._piped.get(path) or note.loaded()
+        if isinstance(document := note.content, Document):
+            wording = f"{document.age} {document.sex} {document.text}".encode()
+            note = replace(note, digest=hashlib.sha256(wording).digest())
+        if not os.path.isfile(path):  # noqa: PTH113
+            self._piped[path] = note
+        return note

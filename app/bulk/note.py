@@ -16,10 +16,12 @@ class Note:
     content: Document | Path | None = None  # None where there is an error.
     error: str | None = None
     setting: Setting | None = None
+    top_k: int | None = None
     size: int = 0
     place: str | None = None  # In a table, as errors name it.
     suffix: str = ""  # Of a file.
     digest: bytes = b""  # Of the content, by which --resume knows that it has not changed.
+    format_1_digest: bytes = b""  # It left out `patient`, `top_k` and what came from a pipe.
     share_read: float = 0  # Of the whole archive.
 
     def loaded(self) -> Self:

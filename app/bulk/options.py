@@ -8,6 +8,8 @@ from notecoder.coding.encounter import Setting
 from notecoder.runtime.bundle import Bundle
 from notecoder.runtime.graphs import Runtime
 
+DEFAULT_TOP_K, MOST_CODES = 10, 100
+
 
 @dataclass(frozen=True)
 class ModelChoice:

@@ -10,7 +10,8 @@ from pathlib import Path
 from notecoder.bulk.archive import Archive
 from notecoder.bulk.note import Note
 from notecoder.bulk.options import ModelChoice, Options
-from notecoder.bulk.output import Output, open_output
+from notecoder.bulk.output import Output
+from notecoder.bulk.output_file import CannotResume, open_output_file, refuse_input_as_output
 from notecoder.bulk.output_rows import OutputRows, error_row
 from notecoder.bulk.progress import Progress, shown
 from notecoder.bulk.table_notes import Columns
@@ -24,6 +25,10 @@ _BATCH_NOTES, _BATCH_CHARACTERS = 32, 40_000
 # Enough to keep the other workers busy while the oldest batch is awaited.
 _BATCHES_A_WORKER = 4
 _TRIES_ALONE = 2
+_NO_TABLE = (
+    "--id-column and --text-column name a table's columns, and the input holds no table. A .txt or"
+    " .json file is one only if it is named, and has both the id's column and the text's."
+)
 
 Start = Callable[[], AbstractContextManager[Workers]]
 
@@ -56,13 +61,17 @@ def code_archive(
         "--top-k": str(options.top_k),
         "choice of --evidence": str(options.evidence),
     }
-    with open_output(out, made_with, resume=resume) as output:
+    if out:
+        refuse_input_as_output(out, paths, model.extra_codes)
+    opened = open_output_file(out, made_with, resume=resume) if out else nullcontext(Output())
+    with opened as output:
         progress, coding = Progress(output), False
         try:
             with shown(progress, rows_on_stdout=out is None):
-                archive = Archive(paths, columns, output.own_files())
-                notes = archive.notes()
-                output.skip_written(notes, progress.reached)
+                archive = Archive(paths, columns, output.writes_to)
+                if columns != Columns() and not (archive.has_tables or output.is_resumed):
+                    raise UserError(_NO_TABLE)
+                notes = output.notes_left(archive.notes, progress.reached)
                 progress.start_coding()
                 coding = True
                 if first := next(notes, None):
@@ -70,12 +79,13 @@ def code_archive(
                     with start_workers() as workers:
                         progress.start_coding()
                         _code_all(chain([first], notes), workers, options, output, progress)
-        except (UserError, KeyboardInterrupt):
-            if coding and output.notes:
+        except (UserError, KeyboardInterrupt) as error:
+            if coding and output.notes and not isinstance(error, CannotResume):
                 then = " Add --resume to go on from here." if out else ""
-                _say(progress.summary(), *archive.remarks(), f"Stopped before the end.{then}")
+                remarks = [*output.remarks, *archive.remarks()]
+                _say(progress.summary(), *remarks, f"Stopped before the end.{then}")
             raise
-        _say(progress.summary(), *archive.remarks())
+        _say(progress.summary(), *output.remarks, *archive.remarks())
         if not output.notes:
             raise UserError(f"Found no notes. A table's are in its column '{columns.text}'.")
     if output.failures:

@@ -1,31 +1,23 @@
 """A table's rows as notes."""
 
 import hashlib
-import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
 
 from typer import format_filename
 
 from notecoder.bulk.note import Note
+from notecoder.bulk.row_options import age_of, setting_of, sex_of, top_k_of, with_patient_object
 from notecoder.coding.encounter import Setting, Sex
 from notecoder.documents.document import Document
 from notecoder.errors import UserError
 from notecoder.tables.reading import Row, scan_table
 
-T = TypeVar("T")
-
-_NO_VALUE = frozenset(["", "null", "none", "na", "n/a", "nan", "\\n", "-", "unknown", "unk", "u"])
-_SEXES: dict[str, Sex] = {"female": "female", "f": "female", "male": "male", "m": "male"}
-_SEXES |= dict.fromkeys(["other", "o", "x"], "unknown")
-_SETTINGS: dict[str, Setting] = {"inpatient": "inpatient", "ip": "inpatient", "i": "inpatient"}
-_SETTINGS |= dict.fromkeys(["outpatient", "op", "o"], "outpatient")
-# De-identified archives write the oldest patients as 90+ or >89.
-_AGE = re.compile(r">?=? ?(\d+(?:[.,]\d+)?)\+? ?(?:y|yo|yrs?|years?)?")
-_OLDEST = 125
 _EXACT_IN_A_WORKBOOK = 1e15
+_PEEK_BYTES = 4096
+_BYTE_ORDER_MARKS_AND_SPACE = b"\xef\xbb\xbf\xff\xfe \t\r\n"
 
 
 @dataclass(frozen=True)
@@ -33,9 +25,28 @@ class Columns:
     text: str = "text"
     id: str | None = None  # One that is named must be there.
 
+    @property
+    def names_patient(self) -> bool:
+        return "patient" in (self.text.casefold(), (self.id or "").casefold())
+
     def rows(self, path: Path) -> Iterator[Row]:
         required = [self.text, self.id] if self.id else [self.text]
-        return scan_table(path, required, ["id", "age", "sex", "setting"][bool(self.id) :])
+        optional = ["id", "age", "sex", "setting", "top_k"][bool(self.id) :]
+        # A spreadsheet's column of that name holds the patient's name or number.
+        if _is_json(path) and not self.names_patient:
+            optional.append("patient")
+        return scan_table(path, required, optional)
+
+
+def opening_of(path: Path) -> bytes:
+    """Its first bytes, in which ASCII reads the same whatever the encoding."""
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(_PEEK_BYTES).replace(b"\0", b"").lstrip(_BYTE_ORDER_MARKS_AND_SPACE)
+    return b""
+
+
+def _is_json(path: Path) -> bool:
+    return path.suffix.lower() in (".jsonl", ".ndjson") or opening_of(path).startswith(b"{")
 
 
 def note_of(row: Row, path: Path, columns: Columns) -> tuple[Note, bool]:
@@ -51,13 +62,25 @@ def note_of(row: Row, path: Path, columns: Columns) -> tuple[Note, bool]:
         if isinstance(row.cells[columns.text], dict):
             raise UserError(f"'{columns.text}' is an object, and not text.")
         text = _text(row, columns.text)
-        age, sex = _age(row), _choice(row, "sex", _SEXES, "female, male or unknown")
-        setting = _choice(row, "setting", _SETTINGS, "inpatient or outpatient")
-        digest = hashlib.sha256(f"{age} {sex} {setting} {text}".encode(errors="replace")).digest()
+        age, sex, setting = age_of(row), sex_of(row), setting_of(row)
+        note = replace(note, format_1_digest=_digest(text, age, sex, setting))
+        if not columns.names_patient:
+            age, sex = with_patient_object(row, age, sex)
+        top_k = top_k_of(row)
     except UserError as error:
         return note.failed(error), bool(id)
     document = Document(text, age, sex or "unknown")
-    return replace(note, content=document, setting=setting, size=len(text), digest=digest), bool(id)
+    digest = _digest(text, age, sex, setting, top_k)
+    note = replace(note, content=document, setting=setting, top_k=top_k)
+    return replace(note, size=len(text), digest=digest), bool(id)
+
+
+def _digest(
+    text: str, age: float | None, sex: Sex | None, setting: Setting | None, top_k: int | None = None
+) -> bytes:
+    """Stored .resume files depend on this wording."""
+    wording = f"top_k {top_k} " * bool(top_k) + f"{age} {sex} {setting} {text}"
+    return hashlib.sha256(wording.encode(errors="replace")).digest()
 
 
 def _text(row: Row, column: str) -> str:
@@ -75,24 +98,3 @@ def _id(row: Row, column: str) -> str:
             f"'{column}' is too long to be kept as a number. Format the column as text."
         )
     return row.text(column) if row.text(column).strip() else ""
-
-
-def _age(row: Row) -> float | None:
-    if (value := _value(row, "age")) is None:
-        return None
-    if (found := _AGE.fullmatch(value)) and (age := float(found[1].replace(",", "."))) < _OLDEST:
-        return age
-    raise UserError(f"'age' must be a number of years, under {_OLDEST}, or empty.")
-
-
-def _choice(row: Row, column: str, meanings: dict[str, T], allowed: str) -> T | None:
-    if (value := _value(row, column)) is None:
-        return None
-    if meaning := meanings.get(re.sub(r"[ -]", "", value)):
-        return meaning
-    raise UserError(f"'{column}' must be {allowed}, or empty.")
-
-
-def _value(row: Row, column: str) -> str | None:
-    value = row.text(column).strip().casefold()
-    return None if value in _NO_VALUE else value

@@ -4,6 +4,7 @@ import csv
 import json
 import subprocess
 from contextlib import contextmanager
+from pathlib import Path
 
 from benchmarks.load_notes import note_of
 from benchmarks.service import NOTECODER, clean_environment
@@ -22,6 +23,19 @@ LONG_NOTES = [
     }
     for number in range(200)
 ]
+NOTES = [
+    {"id": "007", "text": "DIAGNOSES: Type 2 diabetes. Gout.\nPROCEDURE: Appendectomy."},
+    {"id": "007", "text": "DIAGNOSES: Asthma. Anemia."},
+    {"id": "=1+1", "text": " "},
+    {"id": "'two\r\nlinés", "text": "Lunch was good."},
+    {"id": "5", "text": "DIAGNOSES: Asthma. Gout."},
+]
+
+
+def files_here():
+    """Each one's content and mode."""
+    files = filter(Path.is_file, Path().rglob("*"))
+    return {str(path): (path.read_bytes(), path.stat().st_mode) for path in files}
 
 
 def request_of(note):

@@ -1,6 +1,7 @@
 import json
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 
@@ -8,7 +9,7 @@ from benchmarks.service import running_service
 from notecoder.bulk.workers import coding
 from notecoder.cli import main
 from tests.api.clients import client_of
-from tests.bulk.archives import LONG_NOTES, request_of, write_table
+from tests.bulk.archives import LONG_NOTES, NOTES, files_here, request_of, write_table
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,29 @@ def code(monkeypatch, capsys, tmp_path, coders):
     monkeypatch.setattr(coding, "load_until_exit", load)
     monkeypatch.chdir(tmp_path)
     return run
+
+
+@pytest.fixture
+def refusal(code):
+    """The message of a run that must leave every file as it was."""
+
+    def run(*arguments):
+        before = files_here()
+        message = code(*arguments).status
+        assert files_here() == before
+        return message
+
+    return run
+
+
+@pytest.fixture
+def table(tmp_path):
+    return write_table(tmp_path / "notes.csv", NOTES).name
+
+
+@pytest.fixture(params=["out.jsonl", "out.csv"])
+def out(request):
+    return Path(request.param)
 
 
 @pytest.fixture(scope="session")

@@ -40,7 +40,7 @@ def _code(coder: Coder, options: Options, note: Note) -> OutputRows:
             coder,
             document,
             id=note.id,
-            top_k=options.top_k,
+            top_k=note.top_k or options.top_k,
             setting=note.setting or options.setting,
         )
         if not options.evidence:
