@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from xml.etree.ElementTree import Element
 
+from notecoder.documents.allowance import Allowance
 from notecoder.documents.attachments import (
     ReadAttached,
     as_attached,
@@ -25,6 +26,7 @@ from notecoder.documents.markup import parse_xml
 from notecoder.documents.narrative import Narrative
 from notecoder.documents.patient import age_at, sex_of
 from notecoder.documents.sections import Section, section_lines
+from notecoder.runtime.interruption import stopping_point
 
 _STATUSES: dict[str, Caveat] = {
     "new": "draft_document",
@@ -41,8 +43,8 @@ _ENCOUNTER_TIME = "componentOf/encompassingEncounter/effectiveTime"
 _SAME_NOTE = 0.8
 
 
-def read_ccda(text: str, read: ReadAttached) -> Document:
-    root = parse_xml(text)
+def read_ccda(text: str, read: ReadAttached, allowance: Allowance) -> Document:
+    root = parse_xml(text, allowance)
     if root.tag == "section":
         return _Body(read).document([root])
     if root.tag != "ClinicalDocument":
@@ -83,6 +85,7 @@ class _Body:
         return Document(text).noting(*self._caveats, "omitted_text" if omitted else None)
 
     def _section(self, section: Element) -> Section:
+        stopping_point()
         lines = [
             line for text in section.iterfind("text") for line in self._narrative.lines_of(text)
         ]

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from notecoder.errors import UserError
+from notecoder.runtime.interruption import stopping_point
 
 LARGEST_DOCUMENT = 10_000_000
 LONGEST_NOTE = 200_000
 DEEPEST_NESTING = 200
 MOST_ATTACHMENTS = 100
-# Elements, control words or fields. With the depth, it bounds the time that a document can take.
-MOST_MARKUP = 500_000
 _WORD = re.compile(r"\w+")
 _ITEM_NUMBER = re.compile(r"^[ \t]*+\d{1,2}[.)]\s", re.MULTILINE)
 
@@ -56,9 +56,11 @@ class Document:
         age = age if self.age is None else self.age
         return replace(self, age=age, sex=sex if self.sex == "unknown" else self.sex)
 
-    @property
+    @cached_property
     def wording(self) -> tuple[str, ...]:
         """What renditions of one note share, though their list marks and layout differ."""
+        check_length(len(self.text))
+        stopping_point()
         return tuple(_WORD.findall(_ITEM_NUMBER.sub("", self.text).casefold()))
 
 
@@ -100,6 +102,13 @@ def check_length(characters: int) -> None:
         raise TooLarge(f"The note is over {LONGEST_NOTE:,} characters.")
 
 
+def on_one_line(text: str) -> str:
+    """With single spaces. Millions of words are refused before they are all split apart."""
+    words = text.split(maxsplit=LONGEST_NOTE)
+    check_length(len(words))
+    return " ".join(words)
+
+
 def check_attachments(count: int) -> None:
     if count > MOST_ATTACHMENTS:
         raise TooLarge(f"It has over {MOST_ATTACHMENTS} attachments or reports.")
@@ -108,8 +117,3 @@ def check_attachments(count: int) -> None:
 def check_depth(depth: int) -> None:
     if depth > DEEPEST_NESTING:
         raise DocumentError(f"It is nested more than {DEEPEST_NESTING} levels deep.")
-
-
-def check_markup(pieces: int, most: int = MOST_MARKUP) -> None:
-    if pieces > most:
-        raise TooLarge(f"It has over {most:,} pieces of markup.")

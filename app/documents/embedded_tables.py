@@ -8,6 +8,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from notecoder.documents.lines import Line
+from notecoder.runtime.interruption import stopping_point
 from notecoder.text.sections import SECTION, section_named
 
 _TABLE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
@@ -39,6 +40,7 @@ def table_lines(rows: Sequence[TableRow]) -> list[Line]:
             lines.insert(header_at, Line(" | ".join(kept), "columns"))
 
     for number, row in enumerate(rows):
+        stopping_point()
         cells = ["; ".join(line.text for line in cell if line.text) for cell in row.cells]
         if not any(cells):
             continue

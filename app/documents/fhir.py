@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from notecoder.documents.allowance import Allowance
 from notecoder.documents.attachments import Part, ReadAttached, from_base64, only_a_link, read_parts
 from notecoder.documents.document import (
     Caveat,
@@ -26,10 +27,12 @@ from notecoder.documents.lines import laid_out
 from notecoder.documents.media import format_named, parse_media_type
 from notecoder.documents.patient import age_at, sex_of
 from notecoder.documents.sections import Section, section_lines
+from notecoder.runtime.interruption import stopping_point
 
 _NOTES = ("DocumentReference", "DiagnosticReport", "Composition")
 _NO_NOTE = "It holds no DocumentReference, DiagnosticReport, Composition or Binary with a note."
 _MOST_NOTES = 1000
+_CONTENT = ("contentType", "data", "url")
 _STATUSES: dict[str, Caveat] = {
     "registered": "draft_document",
     "partial": "draft_document",
@@ -44,14 +47,15 @@ _CARE_TIMES = ("context.period.start", "effectiveDateTime", "effectivePeriod.sta
 _WRITING_TIMES = ("content.attachment.creation", "date", "issued")
 
 
-def read_fhir(text: str, read: ReadAttached) -> Document:
-    return _Notes(Resources(parse_resource(text)), read).the_one()
+def read_fhir(text: str, read: ReadAttached, allowance: Allowance) -> Document:
+    return _Notes(Resources(parse_resource(text, allowance)), read, allowance).the_one()
 
 
 class _Notes:
-    def __init__(self, resources: Resources, read: ReadAttached) -> None:
+    def __init__(self, resources: Resources, read: ReadAttached, allowance: Allowance) -> None:
         self._resources = resources
         self._read = read
+        self._allowance = allowance
         self._patients = resources.of_type("Patient")
         self._attached: set[int] = set()  # The Binaries that are some note's attachment.
         self._omitted = False
@@ -67,6 +71,7 @@ class _Notes:
         notes: list[Document] = []
         causes: list[str] = []
         for holder in holders:
+            stopping_point()
             if id(holder) in self._attached:
                 continue
             try:
@@ -119,7 +124,7 @@ class _Notes:
         try:
             note = self._best(forms, report)
         except NoText:
-            note = read_html(text_at(report, "text.div"))
+            note = read_html(text_at(report, "text.div"), self._allowance)
             note = note if note.text else conclusion
             if not note.text.strip():
                 raise
@@ -129,7 +134,8 @@ class _Notes:
         return replace(note, text=f"{note.text}\n\nConclusion:\n{conclusion.text}")
 
     def _section(self, section: Resource) -> Section:
-        lines, omitted = html_lines(text_at(section, "text.div"))
+        stopping_point()
+        lines, omitted = html_lines(text_at(section, "text.div"), self._allowance)
         self._omitted |= omitted
         # One for the section itself, so that empty ones cannot go on for ever.
         self._characters += 1 + sum(len(line.text) + 1 for line in lines)
@@ -144,10 +150,12 @@ class _Notes:
         check_attachments(len(attachments))
         parts: dict[int, list[Part]] = {}
         for attachment in attachments:
+            stopping_point()
             linked = self._resources.find(text_at(attachment, "url"), holder)
             if text_at(linked, "resourceType") == "Binary":
                 self._attached.add(id(linked))
-                attachment = attachment if text_at(attachment, "data") else attachment | linked
+                if not text_at(attachment, "data"):
+                    attachment = {name: linked.get(name, attachment.get(name)) for name in _CONTENT}
             named = format_named(parse_media_type(text_at(attachment, "contentType"))[0])
             part = partial(self._attachment, attachment)
             parts.setdefault(_BEST_FIRST.index(named), []).append(part)

@@ -1,15 +1,20 @@
 """FHIR's JSON: its values by path, and the resources that refer to one another within it."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
-from notecoder.documents.document import DocumentError, check_depth, check_markup
+from notecoder.documents.allowance import Allowance
+from notecoder.documents.document import DocumentError, check_depth
+from notecoder.runtime.interruption import stopping_point
 
 Resource = dict[str, Any]
+# Of a list, for its first text. Every note of a Bundle may look into the same Patient.
+_MOST_SEARCHED = 30
 
 
-def parse_resource(text: str) -> Resource:
-    check_markup(sum(map(text.count, "{[<")))
+def parse_resource(text: str, allowance: Allowance) -> Resource:
+    allowance.spend(sum(map(text.count, "{[")))
     try:
         root = json.loads(text)
     except json.JSONDecodeError as error:
@@ -22,19 +27,26 @@ def parse_resource(text: str) -> Resource:
     level, depth = [root], 0
     while level := [node for node in level if isinstance(node, dict | list)]:
         check_depth(depth := depth + 1)
-        level = [child for n in level for child in (n.values() if isinstance(n, dict) else n)]
+        level = [child for node in level for child in _children(node)]
     if not isinstance(root, dict) or not text_at(root, "resourceType"):
         raise DocumentError("The JSON is not a FHIR resource: it has no resourceType.")
     return root
 
 
-def _values_at(node: Resource, path: str) -> list[Any]:
+def _children(node: Resource | list[Any]) -> Iterable[Any]:
+    stopping_point()
+    return node.values() if isinstance(node, dict) else node
+
+
+def _values_at(node: Resource, path: str, most: int | None = None) -> list[Any]:
     """As in FHIRPath, a list and a single value are walked alike."""
     values: list[Any] = [node]
     for name in path.split("."):
         found = [value[name] for value in values if isinstance(value, dict) and name in value]
         values = [
-            item for value in found for item in (value if isinstance(value, list) else [value])
+            item
+            for value in found
+            for item in (value[:most] if isinstance(value, list) else [value])
         ]
     return values
 
@@ -44,7 +56,8 @@ def objects_at(node: Resource, path: str) -> list[Resource]:
 
 
 def text_at(node: Resource, path: str) -> str:
-    return next((value for value in _values_at(node, path) if isinstance(value, str)), "")
+    values = _values_at(node, path, _MOST_SEARCHED)
+    return next((value for value in values if isinstance(value, str)), "")
 
 
 class Resources:
@@ -67,6 +80,7 @@ class Resources:
         return self._named.get(current) or self._named.get("/".join(current.split("/")[-2:]), {})
 
     def _add(self, resource: Resource, url: str) -> None:
+        stopping_point()
         kind = text_at(resource, "resourceType")
         if kind == "Bundle":
             for entry in objects_at(resource, "entry"):

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from notecoder.documents.allowance import Allowance
 from notecoder.documents.ccda import read_ccda
 from notecoder.documents.document import (
     LARGEST_DOCUMENT,
@@ -28,8 +29,9 @@ from notecoder.documents.media import (
     format_shown,
     parse_media_type,
 )
-from notecoder.documents.plain import decode, not_text
+from notecoder.documents.plain import not_text, text_of
 from notecoder.documents.rtf import read_rtf, without_binary
+from notecoder.runtime.interruption import stopping_point
 
 SUFFIXES = frozenset(FORMAT_OF_SUFFIX)
 _DEEPEST_ATTACHMENT = 3
@@ -66,14 +68,16 @@ class _Reading:
 
     def __init__(self) -> None:
         self._depth = self._attachments = self._attached_bytes = 0
+        self._allowance = Allowance()
 
     def read(self, data: bytes, named: Format | None, charset: str | None = None) -> Document:
         if len(data) > LARGEST_DOCUMENT:
             raise TooLarge("The document is over 10 MB.")
         if kind := binary_kind(data):
             raise NoText(f"It holds {kind}, which is not read. Send the note's text.")
-        # Some writers end a document with NUL or Ctrl-Z.
-        text = decode(without_binary(data), charset or declared_charset(data)).rstrip("\0\x1a")
+        stopping_point()
+        text = text_of(without_binary(data, self._allowance), charset or declared_charset(data))
+        text = text.rstrip("\0\x1a")  # Some writers end a document with NUL or Ctrl-Z.
         if _NEVER_IN_TEXT.search(text):
             raise not_text()
         if not text.strip():
@@ -94,15 +98,15 @@ class _Reading:
             case "text":
                 return Document(text)
             case "html":
-                return read_html(text)
+                return read_html(text, self._allowance)
             case "rtf":
-                return read_rtf(text)
+                return read_rtf(text, self._allowance)
             case "fhir":
-                return read_fhir(text, self._read_attached)
+                return read_fhir(text, self._read_attached, self._allowance)
             case "ccda":
-                return read_ccda(text, self._read_attached)
+                return read_ccda(text, self._read_attached, self._allowance)
             case "hl7":
-                return read_hl7(text, self._read_attached)
+                return read_hl7(text, self._read_attached, self._allowance)
 
     def _read_attached(self, data: bytes, media_type: str) -> Document:
         self._attachments += 1

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 import hl7
 
-from notecoder.documents.document import DocumentError, check_markup, several
+from notecoder.documents.allowance import Allowance
+from notecoder.documents.document import DocumentError, several
+from notecoder.documents.plain import text_of
+from notecoder.runtime.interruption import stopping_point
+from notecoder.text.escapes import without_escapes
 
 _HEADER = re.compile(r"MSH([^\w\s])([^\w\s]{4,5}?)\1")
 _BATCH_HEADERS = re.compile(r"(?:(?:FHS|BHS)[^\r\n]*+\s++)*+")
 # The start of an MLLP frame is whitespace too.
 _RAW_HEADER = re.compile(rb"\s*+(?:(?:FHS|BHS)[^\r\n]*+\s++)*+MSH([^\w\s])([^\r\n]*+)")
-_MOST_SEPARATORS = 150_000  # The library is slow over each.
 _LINE_END = re.compile(r"\r\n|[\r\n]")
 
 
@@ -57,37 +59,41 @@ class _Marks:
         self._meanings = dict(zip("FSRET", field + others, strict=False))
         escape, repetition = re.escape(others[2]), re.escape(self.repetition)
         formatting = r"\.(?:br|sp|ce|fi|nf|in|ti|sk)[ +\-\d]{0,6}"
-        known = rf"[FSRETHN]|X(?:[0-9A-Fa-f]{{2}})++|[CM][0-9A-Fa-f]{{4,6}}|{formatting}"
+        # Some senders escape each byte of a character apart.
+        self._next_hex = f"{others[2] * 2}X"
+        data = "(?:[0-9A-Fa-f]{2})++"
+        run = f"X{data}(?:{re.escape(self._next_hex)}{data}(?={escape}))*+"
+        known = rf"[FSRETHN]|{run}|[CM][0-9A-Fa-f]{{4,6}}|{formatting}"
         self._sequence = re.compile(f"{escape}({known}){escape}")
         # In "about ~5 cm" it is only a tilde.
         self.new_repetition = re.compile(rf"(?<![ (]){repetition}|{repetition}(?!\d)")
 
     def unescaped(self, text: str) -> str:
         """The library's own logs the field, and drops all that follows a stray backslash."""
-        return _LINE_END.sub("\n", self._sequence.sub(lambda found: self._meaning(found[1]), text))
+        stopping_point()
+        plain = self._sequence.sub(lambda found: self._meaning(found[1]), text)
+        return _LINE_END.sub("\n", without_escapes(plain))
 
     def _meaning(self, sequence: str) -> str:
         if sequence.startswith("X"):
-            data = bytes.fromhex(sequence[1:])
-            with suppress(UnicodeDecodeError):
-                return data.decode()
-            return data.decode("cp1252", "replace")
+            return text_of(bytes.fromhex(sequence[1:].replace(self._next_hex, "")))
         if sequence.startswith("."):
             return "\n" if sequence[1:3] in ("br", "sp", "ce") else " "
         return self._meanings.get(sequence, "")
 
 
-def parse_segments(text: str) -> list[Segment]:
+def parse_segments(text: str, allowance: Allowance) -> list[Segment]:
     text = text.strip()
     text = text[len(_BATCH_HEADERS.match(text)[0]) :]  # type: ignore[index]
     header = _HEADER.match(text)
     if not header or len(set(marks := header[1] + header[2])) < len(marks):
         raise DocumentError("It is not HL7 v2, which opens with MSH and its five separators.")
-    check_markup(sum(map(text.count, marks + "\r\n")), _MOST_SEPARATORS)
+    allowance.spend_separators(sum(map(text.count, marks + "\r\n")))
     field, others = header.groups()
     opens_segment = re.compile(rf"[\s\ufeff]*+([A-Z][A-Z0-9]{{2}}){re.escape(field)}")
     segments: list[list[str]] = []
     for line in filter(str.strip, _LINE_END.split(text)):
+        stopping_point()
         opening = opens_segment.match(line)
         if not opening and f"OBX{field}" in line:
             raise DocumentError("An OBX segment has other characters before it on its line.")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
 
+from notecoder.documents.allowance import Allowance
 from notecoder.documents.attachments import (
     Part,
     ReadAttached,
@@ -12,7 +13,7 @@ from notecoder.documents.attachments import (
     only_a_link,
     read_parts,
 )
-from notecoder.documents.document import Caveat, Document, DocumentError, several
+from notecoder.documents.document import Caveat, Document, DocumentError, on_one_line, several
 from notecoder.documents.hl7_segments import Segment, parse_segments
 from notecoder.documents.media import format_shown
 from notecoder.documents.patient import age_at, sex_of
@@ -41,8 +42,8 @@ _MEDIA_TYPES = {
 }
 
 
-def read_hl7(text: str, read: ReadAttached) -> Document:
-    segments = parse_segments(text)
+def read_hl7(text: str, read: ReadAttached, allowance: Allowance) -> Document:
+    segments = parse_segments(text, allowance)
 
     def values(name: str, field: int) -> list[str]:
         return [segment.value(field) for segment in segments if segment.name == name]
@@ -116,7 +117,9 @@ def _lines(report: list[Segment]) -> Iterator[str]:
     for label, group in groupby(read, _label):
         run = list(group)
         lines = [_result(segment) for segment in run]
-        is_short = len(run) == 1 and 0 < len(lines[0].split()) <= _LONGEST_RESULT
+        is_short = (
+            len(run) == 1 and 0 < len(lines[0].split(maxsplit=_LONGEST_RESULT)) <= _LONGEST_RESULT
+        )
         if label and is_short and (named_apart or run[0].value(2) not in _PROSE):
             yield f"- {label}: {lines[0]}"
             continue
@@ -127,7 +130,7 @@ def _lines(report: list[Segment]) -> Iterator[str]:
 
 def _label(segment: Segment) -> str:
     label = (segment.value(3, 2) or segment.value(3)) if segment.name == "OBX" else ""
-    return " ".join(label.split())
+    return on_one_line(label)
 
 
 def _result(segment: Segment) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from notecoder.runtime.interruption import stopping_point
 from notecoder.text.sections import ONE_PARAGRAPH, section_named
 
 BULLET = "- "
@@ -27,6 +28,7 @@ def laid_out(lines: Iterable[Line]) -> str:
     written: list[str] = []
     listing = closes_paragraph = False
     for line in lines:
+        stopping_point()
         label, _, content = line.text.partition(":")
         section = section_named(label)
         if line.kind == "heading":

@@ -1,28 +1,43 @@
 """XML or HTML -> a tree without namespaces or comments. Nothing outside the text is ever read."""
 
+from io import BytesIO
 from xml.etree.ElementTree import Element, TreeBuilder
 
 from lxml import etree
 
-from notecoder.documents.document import DocumentError, check_depth, check_markup
+from notecoder.documents.allowance import Allowance
+from notecoder.documents.document import DocumentError, check_depth
+from notecoder.runtime.interruption import stopping_point
+from notecoder.text.escapes import without_escapes
 
 _LONGEST_NAMESPACE = 200
+
+
+class _Source:
+    """The parser asks for a few kilobytes at a time, and so can be stopped."""
+
+    def __init__(self, text: str) -> None:
+        self._data = BytesIO(text.encode(errors="replace"))
+
+    def read(self, size: int) -> bytes:
+        stopping_point()
+        return self._data.read(size)
 
 
 class _Tree:
     """Stops the parser at a limit. lxml's own tree takes quadratic time over attributes."""
 
-    def __init__(self) -> None:
+    def __init__(self, allowance: Allowance) -> None:
         self._builder = TreeBuilder()
-        self._depth = self._pieces = 0
+        self._allowance = allowance
+        self._depth = 0
         # HTML may go on after </html>, and so have several roots.
         self.root = self._builder.start("", {})
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self._depth += 1
-        self._pieces += 1
         check_depth(self._depth)
-        check_markup(self._pieces)
+        self._allowance.spend()
         self._builder.start(tag.rpartition("}")[2], dict(attributes))
 
     def end(self, tag: str) -> None:
@@ -46,13 +61,13 @@ class _XmlTree(_Tree):
         raise DocumentError("XML with a DOCTYPE is not read, as no entity is ever followed.")
 
 
-def parse_xml(text: str) -> Element:
-    tree = _XmlTree()
+def parse_xml(text: str, allowance: Allowance) -> Element:
+    tree = _XmlTree(allowance)
     parser = etree.XMLParser(  # type: ignore[call-overload]
         target=tree, encoding="utf-8", resolve_entities=False, load_dtd=False, no_network=True
     )
     try:
-        etree.fromstring(text.lstrip().encode(), parser)
+        etree.parse(_Source(without_escapes(text).lstrip()), parser)
     except etree.XMLSyntaxError as error:
         # Its own message quotes the document.
         line, column = error.position
@@ -60,10 +75,10 @@ def parse_xml(text: str) -> Element:
     return tree.root[0]
 
 
-def parse_html(text: str) -> Element:
-    tree = _Tree()
+def parse_html(text: str, allowance: Allowance) -> Element:
+    tree = _Tree(allowance)
     parser = etree.HTMLParser(  # type: ignore[call-overload]
         target=tree, encoding="utf-8", no_network=True
     )
-    etree.fromstring(text.encode(errors="replace"), parser)
+    etree.parse(_Source(text), parser)
     return tree.root

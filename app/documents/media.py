@@ -60,7 +60,8 @@ def parse_media_type(header: str) -> tuple[str, str | None]:
     """The type in lower case, and its charset."""
     message = Message()
     # Its parser is quadratic, and an attachment's type is as long as its sender likes.
-    message["Content-Type"] = header[:200].encode("ascii", "replace").decode()
+    header = header[:200]
+    message["Content-Type"] = header.encode("ascii", "replace").decode()
     return header.partition(";")[0].strip().lower(), message.get_content_charset()
 
 

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
-from notecoder.documents.document import check_length
+from notecoder.documents.document import LONGEST_NOTE, check_length, on_one_line
 from notecoder.documents.embedded_tables import TableRow, table_lines
 from notecoder.documents.lines import BLANK, BULLET, Line
+from notecoder.runtime.interruption import stopping_point
+from notecoder.text.escapes import without_escapes
 
 _UNSEEN = frozenset("title script style template noscript svg iframe noframes datalist".split())
 _HEADINGS = frozenset("h1 h2 h3 h4 h5 h6".split())
@@ -51,6 +53,7 @@ class Narrative:
         self._write(element.tail, verbatim)
 
     def _shows(self, element: Element) -> bool:
+        stopping_point()
         if element.tag in _UNSEEN:
             return False
         if omitted := self._omits(element):
@@ -126,14 +129,16 @@ class Narrative:
         if not text:
             return
         breaks = _LINE_BREAK if verbatim else _UNINDENTED_BREAK if self._typed_breaks else None
-        first, *rest = breaks.split(text) if breaks and (verbatim or text.strip()) else [text]
+        is_split = verbatim or text.strip()
+        first, *rest = breaks.split(text, LONGEST_NOTE + 1) if breaks and is_split else [text]
         self._words.append(first)
         for line in rest:
+            stopping_point()
             self._end_line(even_if_blank=True)
             self._words.append(line)
 
     def _end_line(self, even_if_blank: bool = False) -> None:
-        text = " ".join("".join(self._words).split())
+        text = on_one_line(without_escapes("".join(self._words)))
         self._words.clear()
         if text or even_if_blank:
             self._characters += len(text) + 1
@@ -148,7 +153,7 @@ def _is_verbatim(element: Element) -> bool:
 
 def _loose(text: str | None) -> list[Line]:
     """Text that stands in a table but in no cell. Browsers show it."""
-    return [Line(" ".join(text.split()))] if text and not text.isspace() else []
+    return [Line(on_one_line(text))] if text and not text.isspace() else []
 
 
 def _between_cells(row: Element) -> list[str]:

@@ -7,12 +7,13 @@ from notecoder.documents.document import Sex
 
 _SEXES: dict[str, Sex] = {"f": "female", "female": "female", "m": "male", "male": "male"}
 _DATE = re.compile(r"\s*(\d{4})(?:-?(\d\d))?(?:-?(\d\d))?", re.ASCII)
+_LONGEST_VALUE = 100  # One may be read again for each note of a Bundle.
 _OLDEST = 124
 _INFANCY = 2
 
 
 def sex_of(code: str) -> Sex:
-    return _SEXES.get(code.strip().lower(), "unknown")
+    return _SEXES.get(code[:_LONGEST_VALUE].strip().lower(), "unknown")
 
 
 def age_at(birth: str, *times: str) -> float | None:
@@ -34,7 +35,7 @@ def age_at(birth: str, *times: str) -> float | None:
 
 def _day(written: str) -> tuple[date, bool] | None:
     """A year or a month alone stands for its middle, and is not exact."""
-    if not (found := _DATE.match(written)):
+    if not (found := _DATE.match(written[:_LONGEST_VALUE])):
         return None
     year, month, day = found.groups()
     try:

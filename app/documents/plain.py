@@ -1,31 +1,22 @@
-"""Bytes of plain text -> text."""
+"""A document's bytes -> text, or a refusal."""
 
-import charset_normalizer
-import webencodings
+from io import BytesIO
 
 from notecoder.documents.document import DocumentError, UnsupportedFormat
-
-# In order of trust. Left to choose, it misreads short notes.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-# Its test for plausible prose would refuse "T 38.5°", and much markup.
-_ANY_MESS = 100.0
+from notecoder.text.decoding import decode
 
 
-def decode(data: bytes, charset: str | None = None) -> str:
-    """A byte order mark wins over `charset`."""
-    if not charset:
-        found = charset_normalizer.from_bytes(
-            data, cp_isolation=_ENCODINGS, threshold=_ANY_MESS, preemptive_behaviour=False
-        )
-        if not found:
-            raise not_text()
-        return str(min(found, key=lambda match: _ENCODINGS.index(match.encoding)))
+def text_of(data: bytes, charset: str | None = None) -> str:
     try:
-        return str(webencodings.decode(data, charset, "strict")[0])
+        return "".join(decode(BytesIO(data), charset))
     except LookupError:
         raise UnsupportedFormat("Its charset is unknown. Send it as UTF-8.") from None
     except UnicodeError:
-        raise DocumentError("It is not in the charset that it declares.") from None
+        if charset:
+            raise DocumentError("It is not in the charset that it declares.") from None
+        raise DocumentError(
+            "It holds a broken character, or mixes encodings. Send it as UTF-8 throughout."
+        ) from None
 
 
 def not_text() -> DocumentError:

@@ -6,15 +6,17 @@ from dataclasses import dataclass, replace
 
 from striprtf.striprtf import destinations, rtf_to_text, specialchars
 
+from notecoder.documents.allowance import Allowance
 from notecoder.documents.document import (
     Document,
     DocumentError,
     check_depth,
     check_length,
-    check_markup,
 )
 from notecoder.documents.embedded_tables import TableRow, table_lines
 from notecoder.documents.lines import Line, laid_out
+from notecoder.runtime.interruption import stopping_point
+from notecoder.text.escapes import without_escapes
 
 _TOKEN = re.compile(
     r"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'[0-9a-fA-F]{2}|\\.|[{}]|[^\\{}]+", re.S | re.ASCII
@@ -35,26 +37,27 @@ class _Group:
     in_copy: bool = False  # A text box is written twice.
 
 
-def without_binary(data: bytes) -> bytes:
+def without_binary(data: bytes, allowance: Allowance) -> bytes:
     """RTF may hold a picture's raw bytes, which no charset decodes. Other data is left alone."""
     if not data.startswith(b"{\\rtf") or b"\\bin" not in data:
         return data
     kept, at = [], 0
     while found := _BINARY.search(data, at):
         kept.append(data[at : found.start() if found[1] else found.end()])
-        check_markup(len(kept))
+        allowance.spend()
         at = found.end() + int(found[1] or 0)
     return b"".join([*kept, data[at:]])
 
 
-def read_rtf(text: str) -> Document:
+def read_rtf(text: str, allowance: Allowance) -> Document:
     if not text.lstrip().startswith("{\\rtf"):
         raise DocumentError("It is not RTF, which opens with {\\rtf.")
-    visible = _Visible(text.strip())
+    visible = _Visible(text.strip(), allowance)
     try:
         plain = rtf_to_text(visible.rtf(), errors="replace")
     except (LookupError, ValueError, TypeError, OverflowError):
         raise DocumentError("The RTF has a character or a code page that is not valid.") from None
+    plain = without_escapes(plain)
     check_length(len(plain))
     return Document(laid_out(_lines(plain))).noting("omitted_text" if visible.omitted else None)
 
@@ -62,7 +65,7 @@ def read_rtf(text: str) -> Document:
 class _Visible:
     """striprtf knows no hidden or deleted text, and is slow on pictures, links and font tables."""
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, allowance: Allowance) -> None:
         self.omitted = False
         self._groups: list[_Group] = []
         self._kept: list[str] = []
@@ -72,7 +75,7 @@ class _Visible:
         self._line_is_omitted = self._line_has_text = False
         self._characters = 0
         for count, token in enumerate(_TOKEN.finditer(source)):
-            check_markup(count)
+            allowance.spend()
             if count and not self._groups:
                 raise DocumentError("The RTF goes on after its end. Send one note at a time.")
             self._take(token[0], token[1], token[2] or "")
@@ -150,6 +153,7 @@ class _Visible:
 def _lines(plain: str) -> Iterator[Line]:
     rows: list[TableRow] = []
     for line in plain.split("\n"):
+        stopping_point()
         if _CELL in line:
             cells = line.replace(_ROW, "").removesuffix(_CELL).split(_CELL)
             rows.append(TableRow([_cell_lines(cell) for cell in cells]))

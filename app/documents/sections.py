@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from notecoder.documents.document import on_one_line
 from notecoder.documents.lines import Line
+from notecoder.runtime.interruption import stopping_point
 from notecoder.text.sections import ONE_PARAGRAPH, section_named
 
 _TABLE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
@@ -23,6 +25,7 @@ class Section:
 
 def section_lines(sections: Iterable[Section]) -> Iterator[Line]:
     for section in sections:
+        stopping_point()
         heading = _heading(section)
         if section_named(heading) in ONE_PARAGRAPH:
             # As rows, so that not even a subsection named "Diagnosis" ends it.
@@ -38,7 +41,7 @@ def section_lines(sections: Iterable[Section]) -> Iterator[Line]:
 
 def _heading(section: Section) -> str:
     """Sites title their sections as they like, so the code decides where the two differ."""
-    title = " ".join(section.title.split())
+    title = on_one_line(section.title)
     standard = _HEADING_OF_CODE.get(section.code)
     if standard == _PLANNED or (standard and section_named(standard) != section_named(title)):
         return standard
@@ -48,6 +51,6 @@ def _heading(section: Section) -> str:
 def _flattened(section: Section) -> Iterator[Line]:
     yield from (line for line in section.lines if line.text)
     for part in section.parts:
-        if title := " ".join(part.title.split()):
+        if title := on_one_line(part.title):
             yield Line(title)
         yield from _flattened(part)

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 
+from notecoder.runtime.interruption import stopping_point
+
 NEGATED, FAMILY, HYPOTHETICAL, PLANNED, UNCERTAIN, HISTORICAL = (1 << bit for bit in range(6))
 # In order of precedence: "no history of stroke" is negated first.
 ASSERTIONS = {
@@ -80,18 +82,19 @@ def sentence_assertions(words: list[str], gaps: list[str]) -> list[int]:
     if not found:
         return flags
     stops = {first for first, _, cue in found if cue.placement == "stops"}
-    cue_starts = {first for first, _, cue in found if cue.flag}
+    stops_and_cues = stops | {first for first, _, cue in found if cue.flag}
     answers = {
         first for first, end, cue in found if cue.placement == "answers" and _ends(gaps, end)
     }
     for first, end, cue in found:
+        stopping_point()
         reach: list[int] = []
         if cue.placement == "answers":
             reach += _backward(gaps, first, stops, _REACH) if first in answers else ()
         elif cue.placement == "adjacent":
             reach += _backward(gaps, first, stops, _ADJACENT_REACH)
         elif cue.placement in ("after", "both"):
-            reach += _backward(gaps, first, stops | cue_starts, _REACH)
+            reach += _backward(gaps, first, stops_and_cues, _REACH)
         answered = first in answers and first > 0 and ":" in gaps[first]
         is_relative = cue.placement == "relatives" and _has_something(words, gaps, end)
         if is_relative or (cue.placement in ("before", "both") and not answered):
@@ -106,6 +109,7 @@ def _find_cues(words: list[str], gaps: list[str]) -> Iterator[tuple[int, int, _C
     for first, word in enumerate(words):
         if first < end or word not in _LENGTHS or _is_age(words, first):
             continue
+        stopping_point()
         phrase = _longest_cue(words, gaps, first)
         if phrase and not _gives_way(phrase, words, gaps, first):
             end = first + len(phrase)

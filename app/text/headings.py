@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from notecoder.runtime.interruption import stopping_point
 from notecoder.text.sections import (
     FIRST_WORDS,
     HEADINGS,
@@ -39,6 +40,7 @@ def find_headings(
     headings: list[Heading] = []
     label_start = 0
     for end in range(1, len(words) + 1):
+        stopping_point()
         if opens[end - 1] or ":" in gaps[end - 1]:
             label_start = end - 1
         if gaps[end] != " " and gaps[end].lstrip(" \t)*").startswith(":"):

@@ -6,8 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from notecoder.arrays import Ints
+from notecoder.runtime.interruption import stopping_point
 from notecoder.text.abbreviations import Abbreviations
 from notecoder.text.assertion import FAMILY, HISTORICAL, NEGATED, sentence_assertions
+from notecoder.text.escapes import ShownText
 from notecoder.text.headings import find_headings, section_of_words
 from notecoder.text.sections import SECTION
 from notecoder.text.sentences import sentence_starts
@@ -46,10 +48,14 @@ class NoteReader:
         self._abbreviations = abbreviations
         self._speller = speller
 
-    def read(self, text: str) -> Note:
+    def read(self, original: str) -> Note:
+        shown = ShownText(original)
+        text = shown.text
         tokens = tokenize(text)
+        stopping_point()
         gaps = tokens.gaps(text)
         opens = [*sentence_starts(text, tokens, gaps), True]
+        stopping_point()
         headings = find_headings(tokens.words, gaps, opens, tokens.written)
         for heading in headings:
             opens[heading.first : heading.end + 1] = [False] * (heading.end - heading.first + 1)
@@ -64,23 +70,27 @@ class NoteReader:
         sources: list[int] = []
         flags: list[int] = []
         for first, end in pairwise(index for index, opening in enumerate(opens) if opening):
+            stopping_point()
             if first in heading_starts:
                 continue
             written = text[tokens.starts[first] : tokens.ends[end - 1]]
             # A sentence of one word in capitals is most likely an abbreviation in a list.
             case_tells = end - first == 1 or not (written.isupper() or written.islower())
             sentence = mended[first:end]
-            spelled, spelled_gaps, origins = sentence[:], gaps[first:end], list(range(first, end))
-            # From the right, so that the places still to be spelled out don't move.
-            for place in reversed([p for p, word in enumerate(sentence) if word in known]):
-                index = first + place
-                ends_clause = index + 1 == end or "," in gaps[index + 1]
-                sense = self._abbreviations.spell_out(
-                    sentence, place, tokens.written[index], ends_clause, case_tells
-                )
-                spelled[place : place + 1] = sense
-                spelled_gaps[place + 1 : place + 1] = [" "] * (len(sense) - 1)
-                origins[place : place + 1] = [index] * len(sense)
+            spelled: list[str] = []
+            spelled_gaps: list[str] = []
+            origins: list[int] = []
+            for index, word in enumerate(sentence, first):
+                sense = [word]
+                if word in known:
+                    stopping_point()
+                    ends_clause = index + 1 == end or "," in gaps[index + 1]
+                    sense = self._abbreviations.spell_out(
+                        sentence, index - first, tokens.written[index], ends_clause, case_tells
+                    )
+                spelled += sense
+                spelled_gaps += [gaps[index], *[" "] * (len(sense) - 1)]
+                origins += [index] * len(sense)
             sources += origins
             words += spelled
             inherited = _SECTION_FLAGS.get(sections[first], 0)
@@ -89,10 +99,10 @@ class NoteReader:
         pauses = [gap != " " and not _PAUSES.isdisjoint(gap) for gap in gaps]
         source = np.array(sources, dtype=np.int64)
         return Note(
-            text,
+            original,
             words,
-            starts=np.array(tokens.starts, dtype=np.int64)[source],
-            ends=np.array(tokens.ends, dtype=np.int64)[source],
+            starts=np.array(shown.starts(tokens.starts), dtype=np.int64)[source],
+            ends=np.array(shown.ends(tokens.ends), dtype=np.int64)[source],
             sentence=np.cumsum(opens)[source],
             clause=np.cumsum(np.logical_or(opens, pauses))[source],
             section=np.array(sections, dtype=np.int64)[source],

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from symspellpy import SymSpell, Verbosity
 
+from notecoder.runtime.interruption import stopping_point
+
 # Shorter words have too many real neighbours, and longer ones are not words.
 _LENGTHS = range(7, 31)
 
@@ -20,6 +22,7 @@ class Speller:
     def mend(self, word: str) -> str:
         if len(word) not in _LENGTHS or word in self._correct or not word.isalpha():
             return word
+        stopping_point()
         # A changed first letter is more often another word ("afebrile") than a slip.
         nearest = self._index.lookup(word, Verbosity.CLOSEST)
         return next((str(near.term) for near in nearest if near.term[0] == word[0]), word)

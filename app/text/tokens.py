@@ -4,6 +4,8 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from notecoder.text.escapes import ShownText, without_escapes
+
 _LETTERS = r"[^\W_]+(?:[\u0300-\u036f\u00ad]+[^\W_]*)*+"
 _WORD = re.compile(
     rf"""[a-z]/[a-z](?![\w/])       # s/p, h/o
@@ -18,7 +20,10 @@ _UNWRITTEN = re.compile(r"['’ʼ`´\-\u2010\u2011\u00ad\s\u0300-\u036f]")
 
 @dataclass(frozen=True)
 class Tokens:
-    """Parallel lists. `words[i]` is `written[i]` folded, and that is `text[starts[i]:ends[i]]`."""
+    """Parallel lists. `words[i]` is `written[i]` folded, and that is `text[starts[i]:ends[i]]`.
+
+    Escape sequences are left out of words and gaps, though the offsets count them.
+    """
 
     words: list[str]
     written: list[str]
@@ -28,22 +33,24 @@ class Tokens:
     def gaps(self, text: str) -> list[str]:
         """What stands before each word, and last what follows the final one."""
         bounds = zip([0, *self.ends], [*self.starts, len(text)], strict=True)
-        return [text[start:end] for start, end in bounds]
+        gaps = [text[start:end] for start, end in bounds]
+        return gaps if without_escapes(text) == text else list(map(without_escapes, gaps))
 
 
 def tokenize(text: str) -> Tokens:
-    spans = [found.span() for found in _WORD.finditer(text)]
-    written = [text[start:end] for start, end in spans]
+    shown = ShownText(text)
+    spans = [found.span() for found in _WORD.finditer(shown.text)]
+    written = [shown.text[start:end] for start, end in spans]
     return Tokens(
         list(map(fold, written)),
         written,
-        [start for start, _ in spans],
-        [end for _, end in spans],
+        shown.starts([start for start, _ in spans]),
+        shown.ends([end for _, end in spans]),
     )
 
 
 def fold(word: str) -> str:
     if word.isascii() and word.isalnum():
         return word.lower()
-    bare = _POSSESSIVE.sub("", word.casefold())
+    bare = _POSSESSIVE.sub("", without_escapes(word).casefold())
     return _UNWRITTEN.sub("", unicodedata.normalize("NFKD", bare)).lower()

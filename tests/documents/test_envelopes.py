@@ -121,6 +121,7 @@ def test_a_conclusion_is_added_unless_the_report_has_it():
         (message(obx("4.1", "NM", "K")), HL7, "no OBX segment has text"),
         (message(obx("µ"), charset="UNICODE UTF-8").encode("cp1252"), HL7, "charset"),
         (message(obx("gout"), f"> {obx('anemia')}"), HL7, "before it"),
+        (message(obx("\\XC3B6FF\\")), HL7, "broken character"),
         ("gout", HL7, "not HL7"),
     ],
 )
@@ -137,6 +138,7 @@ def test_a_refusal_names_the_cause(body, media_type, cause):
         (message(obx("\\H\\A\\T\\P\\N\\: s\\p fall, gout")), "A&P: s\\p fall, gout"),
         (message(obx("a"), obx(""), obx("b")).replace("\r", "\n"), "a\n\nb"),
         (message("OBX|1|TX|||go", "ADD|ut"), "gout"),
+        (message(obx("\\XF6\\ \\XC3B6\\ \\XC3\\\\XB6\\")), "ö ö ö"),
         (message(obx("5 µg"), charset="ASCII").encode("latin-1"), "5 µg"),
         (message(obx("β"), charset="8859/7").encode("iso8859-7"), "β"),
         (

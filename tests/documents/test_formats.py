@@ -5,6 +5,8 @@ import select
 import socket
 import zlib
 from contextlib import suppress
+from contextvars import copy_context
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -14,6 +16,9 @@ from hypothesis import strategies as st
 from notecoder.documents.document import DocumentError
 from notecoder.documents.formats import SUFFIXES, read_document, read_file
 from notecoder.documents.media import MEDIA_TYPES
+from notecoder.runtime.interruption import on_stopping_point
+from notecoder.text.abbreviations import Abbreviations
+from notecoder.text.note import NoteReader
 from tests.documents.writers import (
     CCDA,
     FHIR,
@@ -57,6 +62,7 @@ def test_a_file_is_read_as_what_it_is_whatever_it_is_called(path, tmp_path):
         ("a.txt", b"%PDF-1.7 gout", "a PDF"),
         ("a.txt", b"PK\x03\x04gout", "Word"),
         ("a.txt", "gout".encode("utf-16le"), "byte order mark"),
+        ("a.txt", "Sjögren's ".encode() + b"\xff", "mixes encodings"),
         ("a.txt", b" \n", "blank"),
         ("a.csv", b"id,text", ".csv file is not read"),
     ],
@@ -89,6 +95,21 @@ PAST_A_LIMIT = {
     "many attachments": (lambda: reference(*[attachment("a")] * 101), FHIR, "100 attachments"),
     "many fields": (lambda: message(obx("^" * 150_001)), HL7, "150,000"),
     "many objects": (lambda: "[" + "{}," * 500_001, FHIR, "500,000"),
+    "markup of attachments": (
+        lambda: reference(*[attachment(f"<p>a<style>{',' * 200_000}</style>", HTML)] * 3),
+        FHIR,
+        "500,000",
+    ),
+    "markup around an attachment": (
+        lambda: reference(attachment("{\\rtf1 a" + "{}" * 600 + "}", RTF), title="[" * 499_000),
+        FHIR,
+        "500,000",
+    ),
+    "fields of attachments": (
+        lambda: reference(*[attachment(message(obx("^" * 80_000)), HL7)] * 2),
+        FHIR,
+        "150,000",
+    ),
     "long namespace": (lambda: f"<section xmlns='{'u' * 201}'/>", CCDA, "namespace"),
     "long text": (lambda: "a" * 200_001, TEXT, "200,000"),
     "long HTML": (lambda: f"<p>{'a' * 99}" * 2001, HTML, "200,000"),
@@ -114,6 +135,25 @@ def test_all_that_is_within_the_limits_is_read():
     for opening in ("<div>" * 198, "<table><tr><td>" * 66, "<dl><dd>" * 99):
         assert read(f"{opening}a", HTML).text == "a"
     assert len(read("<p>" + "a" * 200_000, HTML).text) == 200_000
+
+
+class Stopped(Exception):
+    pass
+
+
+@pytest.mark.parametrize("name", every_format(""))
+def test_reading_stops_when_it_is_told_to(name):
+    body, media_type = every_format("no gout\n" * 500)[name]
+    calls = count()
+
+    def stop_midway():
+        if next(calls) == 300:
+            raise Stopped
+
+    context = copy_context()
+    context.run(on_stopping_point.set, stop_midway)
+    with pytest.raises(Stopped):
+        context.run(lambda: NoteReader(Abbreviations({})).read(read(body, media_type).text))
 
 
 def test_no_link_or_entity_is_followed(tmp_path):
