@@ -10,13 +10,18 @@ from typing import Any, NamedTuple
 from notecoder.errors import UserError
 
 HEADER_WITHIN_ROWS = 50
-_TOO_MANY_CELLS = "it has more cells than the header. Quote any cell that holds the separator"
-_TOO_FEW_CELLS = "it ends before the column '{}'. Quote any cell that holds a line break"
+# In characters. A row is the most of a table that is held at once.
+LONGEST_ROW = 2**24
 
 
 class TableError(UserError):
-    def __init__(self, path: Path, cause: str, row: int | None = None) -> None:
-        super().__init__(f"{path}, row {row}: {cause}." if row else f"{path}: {cause}.")
+    def __init__(
+        self, path: Path, cause: str, row: int | None = None, sheet: str | None = None
+    ) -> None:
+        place = (
+            str(path) + (f", sheet '{sheet}'" if sheet else "") + (f", row {row}" if row else "")
+        )
+        super().__init__(f"{place}: {cause}.")
 
 
 class MissingColumns(TableError):
@@ -36,6 +41,7 @@ class Row:
     fault: str | None = None
     sheet: str | None = None  # In a workbook that has several.
     share_read: float = 0
+    omits_text: bool = False  # Part of a cell was struck out, and is left out.
 
     def text(self, column: str) -> str:
         """The cell as a spreadsheet shows it. A JSON list is joined with semicolons."""
@@ -49,6 +55,7 @@ class RawRow(NamedTuple):
     number: int
     cells: Sequence[Any]
     fault: str | None = None
+    written: str = ""  # In a text file: its lines, quotes and all.
 
 
 @dataclass(frozen=True)
@@ -59,6 +66,7 @@ class Table:
     required: Sequence[str]
     optional: Sequence[str]
     archive: bool
+    id_column: str = "id"
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -81,25 +89,16 @@ class Table:
         first_rows = islice(rows, HEADER_WITHIN_ROWS)
         return next((row for row in first_rows if not self.missing(row.cells)), None)
 
-    def no_header(self) -> TableError:
+    @property
+    def no_header(self) -> str:
         names = " and ".join(f"'{column}'" for column in self.required)
-        return MissingColumns(self.path, f"found no header row that names the columns {names}")
+        return f"found no header row that names the columns {names}"
 
-    def body(self, header: RawRow, rows: Iterator[RawRow]) -> Iterator[Row]:
+    def positions_under(self, header: RawRow, sheet: str | None = None) -> dict[str, int]:
         positions, fault = self.positions(header.cells)
         if fault:
-            raise TableError(self.path, fault, header.number)
-        main = positions[self.required[0]]
-        for number, cells, fault in rows:
-            if _is_empty(cells) or _repeats(cells, header.cells):
-                continue
-            if not _is_empty(cells[len(header.cells) :]):
-                fault = fault or _TOO_MANY_CELLS
-            if self.archive and len(cells) <= main:
-                fault = fault or _TOO_FEW_CELLS.format(self.required[0])
-            yield self.row(
-                number, _single_words(cells[:main]) if fault else cells, positions, fault
-            )
+            raise TableError(self.path, fault, header.number, sheet)
+        return positions
 
     def row(
         self, number: int, cells: Sequence[Any], positions: dict[str, int], fault: str | None
@@ -113,16 +112,11 @@ def fold(name: Any) -> str:
     return re.sub(r"[\W_]+", "", str(name)).casefold()
 
 
-def _single_words(cells: Sequence[Any]) -> list[Any]:
-    """In a row that was split wrongly, any longer cell may be a piece of a note."""
-    return [cell if len(str(cell).split()) == 1 else None for cell in cells]
-
-
-def _repeats(cells: Sequence[Any], names: Sequence[Any]) -> bool:
+def repeats(cells: Sequence[Any], names: Sequence[Any]) -> bool:
     """Joined exports repeat their header, and with it their byte order mark."""
     first, first_name = (str(row[0]).strip('\ufeff"') for row in (cells, names))
     return first == first_name and cells[1:] == names[1:]
 
 
-def _is_empty(cells: Sequence[Any]) -> bool:
+def is_empty(cells: Iterable[Any]) -> bool:
     return not any(str(cell).strip() for cell in cells)

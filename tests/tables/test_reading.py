@@ -36,9 +36,15 @@ def test_a_repeated_header_is_not_a_row(tmp_path):
     assert read(tmp_path / "t.csv", content) == [(2, "a", ""), (4, "b", "")]
 
 
-def test_a_cell_may_be_longer_than_the_encoding_sample(tmp_path):
+def test_a_cell_may_be_longer_than_a_piece_of_the_file(tmp_path):
     note = "fièvre " * 200_000
     assert read(tmp_path / "t.csv", f"text\n{note}\n") == [(2, note, "")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_the_first_accent_may_come_late(tmp_path, encoding):
+    content = "text\r\n" + f"{'a' * 999}\r\n" * 1100 + "Sjögren’s"
+    assert read(tmp_path / "t.csv", content.encode(encoding))[-1] == (1102, "Sjögren’s", "")
 
 
 def test_rows_arrive_before_the_file_is_read_to_its_end(tmp_path):
@@ -75,7 +81,9 @@ def test_a_workbook_is_read_from_the_sheet_that_has_the_columns(tmp_path):
         ('{"note": "secret"}\n', "row 1: it has no 'text'"),
         (b"PK\x03\x04secret", "not a readable workbook"),
         (b"\x89PNG\r\n\x1a\n\x00\x81\x8d\x90", "not CSV, TSV, JSON Lines or xlsx"),
-        pytest.param(b"text\n" + b"a b\n" * 300_000 + b"secr\xe9t", "encodings", id="mixed"),
+        ("text\né\n".encode() + b"secr\xe9t", "row 3: .* mixes encodings"),
+        ("text\nsecret".encode("utf-16le"), "not CSV, TSV, JSON Lines or xlsx"),
+        pytest.param("text\n" + "secret" * 3_000_000, "over 16,777,216", id="endless line"),
     ],
 )
 def test_a_bad_table_is_refused_with_its_cause_and_without_its_text(tmp_path, content, cause):
