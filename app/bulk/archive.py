@@ -17,6 +17,7 @@ from notecoder.bulk.table_notes import Columns, note_of, opening_of
 from notecoder.documents.document import LARGEST_DOCUMENT, Document
 from notecoder.documents.formats import SUFFIXES
 from notecoder.errors import UserError
+from notecoder.tables.json_lines import NOT_AN_OBJECT
 from notecoder.tables.reading import TABLE_SUFFIXES, MissingColumns, TableError
 
 # Excel saves tab-separated text as .txt, and many exporters save JSON Lines as .json.
@@ -132,7 +133,7 @@ class Archive:
         with suppress(OSError, TableError):
             if self._columns.text.lower().encode() in opening_of(path).lower():
                 row = next(replace(self._columns, id=self._columns.id or "id").rows(path), None)
-                if row and not row.fault:
+                if row and row.fault != NOT_AN_OBJECT:
                     # A FHIR resource has both too, but its text is an object.
                     return not isinstance(row.cells[self._columns.text], dict)
         return False

@@ -35,7 +35,7 @@ class Columns:
         # A spreadsheet's column of that name holds the patient's name or number.
         if _is_json(path) and not self.names_patient:
             optional.append("patient")
-        return scan_table(path, required, optional)
+        return scan_table(path, required, optional, self.id or "id")
 
 
 def opening_of(path: Path) -> bytes:
@@ -70,6 +70,7 @@ def note_of(row: Row, path: Path, columns: Columns) -> tuple[Note, bool]:
     except UserError as error:
         return note.failed(error), bool(id)
     document = Document(text, age, sex or "unknown")
+    document = document.noting("omitted_text" if row.omits_text else None)
     digest = _digest(text, age, sex, setting, top_k)
     note = replace(note, content=document, setting=setting, top_k=top_k)
     return replace(note, size=len(text), digest=digest), bool(id)

@@ -22,7 +22,7 @@ _MOST_LINES_IN_A_ROW = 2**20
 _BAD_QUOTE = 'a quote is unclosed or misplaced. Inside a quoted cell, write "" for "'
 _TOO_MANY_CELLS = "it has more cells than the header. Quote any cell that holds the separator"
 _MAY_BE_SEVERAL = (
-    "a quote joins it to the next {} lines, which look like rows of their own. If they are, "
+    "quotes join {} lines that look like rows of their own. If they are, "
     "quote the cells that hold a quote. If it is one cell, save the table as xlsx"
 )
 
@@ -41,7 +41,7 @@ def read_delimited(lines: Iterator[str], table: Table) -> Iterator[Row]:
         if not is_empty(row.cells[len(header.cells) :]):
             fault = fault or _TOO_MANY_CELLS
         if joined := breaks.rows_swallowed_by(row):
-            fault = _MAY_BE_SEVERAL.format(joined)
+            fault = _MAY_BE_SEVERAL.format(joined + 1)
         # In a row that was split wrongly, any longer or later cell may be a piece of a note.
         trusted = [c if len(c.split()) == 1 else None for c in row.cells[:main]] if fault else None
         yield table.row(row.number, row.cells if trusted is None else trusted, positions, fault)

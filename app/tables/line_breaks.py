@@ -12,6 +12,7 @@ _CARRIED_OVER = f"its note seems to begin in the row before. {_ADVICE}"
 _LINE = re.compile(r"[^\r\n]+")
 _WORD = re.compile(r"[^\W\d_]{2}")
 _DIGIT = re.compile(r"\d")
+_STOPS = (".", ":")  # They end a sentence or a label, and seldom an id.
 _NO_ID = frozenset(["null", "none", "na", "nan", "unknown"])
 
 
@@ -36,11 +37,13 @@ class LineBreaks:
             return 0
         if row.written.endswith("\r\n") and row.written.count("\r") == 1:
             return 0  # As Excel writes: rows end one way, and the lines of a cell another.
+        (id, *_), (last_id, *rest) = (self._separator.split(line) for line in (first, later[-1]))
+        if self._id_at == 0 and last_id.endswith(_STOPS) and not id.endswith(_STOPS):
+            return 0
         all_as_wide = all(
             len(self._separator.findall(line)) >= self._width - 1 for line in (first, *later)
         )
         # The rows may be ragged, but then their ids give them away.
-        (id, *_), (last_id, *rest) = (self._separator.split(line) for line in (first, later[-1]))
         has_id = self._text_at and rest and _DIGIT.search(id) and _kind(id) == _kind(last_id)
         return len(later) if all_as_wide or has_id else 0
 

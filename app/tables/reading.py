@@ -82,7 +82,7 @@ def _read_text(file: BinaryIO, size: int, table: Table) -> Iterator[Row]:
     pieces = decode(file, errors=MARK_ERRORS)
     first = next(pieces, "")
     opening = first[:1024].lstrip()
-    if "\0" in opening[:16]:
+    if opening[:16].count("\0") > 1:  # A picture, or UTF-16 with no byte order mark.
         raise TableError(table.path, _NOT_A_TABLE)
     if re.match(r"\[\s*\{", opening):
         raise TableError(table.path, NOT_AN_OBJECT, 1)

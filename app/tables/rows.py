@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from notecoder.errors import UserError
+from notecoder.text.escapes import without_escapes
 
 HEADER_WITHIN_ROWS = 50
 # In characters. A row is the most of a table that is held at once.
@@ -109,7 +110,7 @@ class Table:
 
 
 def fold(name: Any) -> str:
-    return re.sub(r"[\W_]+", "", str(name)).casefold()
+    return re.sub(r"[\W_]+", "", without_escapes(str(name))).casefold()
 
 
 def repeats(cells: Sequence[Any], names: Sequence[Any]) -> bool:

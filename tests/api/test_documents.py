@@ -64,6 +64,15 @@ def test_one_note_gets_the_same_codes_in_every_format_and_encoding(client, text)
         assert all(coded["text"][e["start"] : e["end"]] == e["text"] for e in evidence), name
 
 
+def test_a_colour_code_hides_no_word_and_moves_no_evidence(client):
+    text = "No \x1b[1;31masthma\x1b[0m. Has \x1b[32mgout\x1b[0m."
+    for reply in (client.post(NOTE, json={"text": text}), post(client, text, TEXT)):
+        coded = reply.json()
+        assert recommended(coded) == {"274.9"}
+        (evidence,) = coded["frequent"][0]["evidence"]
+        assert text[evidence["start"] : evidence["end"]] == evidence["text"] == "gout"
+
+
 def test_the_query_gives_the_options_and_wins_over_the_document(client):
     body = (EXAMPLES / "note.xml").read_bytes()
     assert post(client, body, CCDA).json()["patient"] == {"age": 67, "sex": "female"}

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 from openpyxl import Workbook
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 
 from notecoder.coding.coder import Coder
 from tests.api.clients import recommended
@@ -109,7 +111,6 @@ def test_age_sex_and_setting_come_from_their_columns(code):
         ("id,text", "7," + "SECRET " * 30_000, "7", "200,000"),
         ("id,text", "7,SECRET, and more", "7", "more cells"),
         ("text,id", "so,SECRET,7", "t.csv:3", "more cells"),
-        ("id,text", "the SECRET line of an unquoted note", "t.csv:3", "line break"),
         ("id,text", '7,"he said "SECRET" twice"', "7", "quote"),
         ("id,text", "7,SECRET \udcff", "7", "broken character"),
         (None, '{"id": "7", "text": "SECRET', "t.jsonl:2", "one whole object"),
@@ -130,6 +131,20 @@ def test_a_bad_row_costs_only_itself(code, header, bad, id, cause):
     assert cause in ended.rows[1]["error"]
     assert "1 of 3 notes" in ended.status
     assert "SECRET" not in ended.stdout + ended.stderr
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.txt"])
+def test_an_unquoted_line_break_makes_no_id_of_a_notes_words(code, name):
+    ended = code(write(name, "mrn,text\n1,No\nSECRET, gout\n2,Gout.\n"), "--id-column", "mrn")
+    assert ended.ids == ["1", f"{name}:3", "2"]
+    assert ["error" in row for row in ended.rows] == [True, True, False]
+
+
+def test_struck_words_of_a_cell_are_left_out_with_a_warning(code):
+    text = CellRichText("Gout. ", TextBlock(InlineFont(strike=True), "Asthma."))
+    (row,) = code(save_workbook("t.xlsx", a=[["id", "text"], [1, text]])).rows
+    assert recommended(row) == {"274.9"}
+    assert [warning["code"] for warning in row["warnings"]] == ["omitted_text"]
 
 
 def test_an_unclosed_quote_stops_the_run_where_it_can_be_resumed(code):

@@ -43,6 +43,7 @@ def test_a_spreadsheets_cell_of_several_lines_is_read(scan, columns, delimiter, 
         "Chest pain, cough; fever\nGout, stable; rest",
         'Plan:\n1. rest\n\n2, or 3, days\n"ice" on a cut of 2"',
         "Vitals\nall stable\nBP\t120/80\nPneumonia | No",
+        "Stable\nPlan:\trest",
     ]
     writer = csv.DictWriter(
         file := StringIO(), columns.split(), "9", delimiter=delimiter, lineterminator=end

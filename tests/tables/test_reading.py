@@ -80,7 +80,7 @@ def test_a_workbook_is_read_from_the_sheet_that_has_the_columns(tmp_path):
         ('{"text": "a"}\n{"text": "secret\n', "row 2: JSON Lines needs one whole object"),
         ('{"note": "secret"}\n', "row 1: it has no 'text'"),
         (b"PK\x03\x04secret", "not a readable workbook"),
-        (b"\x89PNG\r\n\x1a\n\x00\x81\x8d\x90", "not CSV, TSV, JSON Lines or xlsx"),
+        (b"\x89PNG\r\n\x1a\n\x00\x00\x81\x8d\x90", "not CSV, TSV, JSON Lines or xlsx"),
         ("text\né\n".encode() + b"secr\xe9t", "row 3: .* mixes encodings"),
         ("text\nsecret".encode("utf-16le"), "not CSV, TSV, JSON Lines or xlsx"),
         pytest.param("text\n" + "secret" * 3_000_000, "over 16,777,216", id="endless line"),
