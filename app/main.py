@@ -14,7 +14,7 @@ from notecoder.api.middleware import Deadlines, RequestRecords
 from notecoder.api.page import serve_page
 from notecoder.api.service import Models, Service
 from notecoder.api.swagger import serve_swagger
-from notecoder.coding.coder import Coder
+from notecoder.code_systems.registry import load_coder
 from notecoder.coding.search import CodeSearch
 from notecoder.runtime.backend import Backend, choose_device
 from notecoder.runtime.bundle import Bundle
@@ -38,8 +38,8 @@ def load_models(service: Service) -> Models:
     url = settings.redis_url
     cache = VectorCache(url.get_secret_value(), metrics.cache_looked_up) if url else None
     backend = Backend(settings.runtime, device, cache, settings.batch_tokens, metrics.gpu_batch)
-    coder = Coder(coding_bundle, backend, settings.extra_codes)
-    search = CodeSearch(coder.knowledge.labels, coder.knowledge.reader.notes.phrase_words)
+    coder = load_coder(coding_bundle, backend, settings.extra_codes)
+    search = CodeSearch(coder.knowledge)
     classifier = ThoughtClassifier(thought_bundle, settings.runtime, device)
     return Models(coder, classifier, search, device)
 

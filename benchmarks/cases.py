@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from notecoder.code_systems.registry import load_coder
 from notecoder.coding.coder import Coder
 from notecoder.coding.reply import Patient
 from notecoder.runtime.backend import Backend
@@ -23,7 +24,7 @@ def passes(case: dict[str, Any], coder: Coder) -> bool:
 
 
 def main(paths: list[str]) -> None:
-    coder = Coder(Bundle.open(DEFAULT_MODELS / "coding", "coding"), Backend())
+    coder = load_coder(Bundle.open(DEFAULT_MODELS / "coding", "coding"), Backend())
     for path in paths:
         cases = [json.loads(line) for line in Path(path).read_text(encoding="utf-8").splitlines()]
         print(f"{path}: {sum(passes(case, coder) for case in cases)} of {len(cases)} pass")

@@ -4,10 +4,12 @@ import re
 import textwrap
 from collections.abc import Callable
 
+from notecoder.code_systems.registry import load_coder
 from notecoder.coding.coder import Coder
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
-from notecoder.training.coding.labelled_notes import LabelledNote, read_labelled_notes
+from notecoder.training.code_systems.registry import DEFAULT_SYSTEM
+from notecoder.training.coding.labelled_notes import LabelledNote
 
 LAYOUTS: dict[str, Callable[[str], str]] = {
     "CRLF": lambda text: text.replace("\n", "\r\n"),
@@ -23,8 +25,8 @@ def recommended(coder: Coder, note: LabelledNote, text: str) -> set[str]:
 
 
 def main() -> None:
-    coder = Coder(Bundle.open(DEFAULT_MODELS / "coding", "coding"), Backend())
-    held_out = [note for note in read_labelled_notes([]) if note.part == "held_out"]
+    coder = load_coder(Bundle.open(DEFAULT_MODELS / "coding", "coding"), Backend())
+    held_out = [note for note in DEFAULT_SYSTEM.labelled_notes(None) if note.part == "held_out"]
     for kind in ("discharge", "clinic"):
         notes = [note for note in held_out if note.kind == kind]
         expected = [recommended(coder, note, note.text) for note in notes]

@@ -22,7 +22,7 @@ import numpy as np
 from benchmarks.load_clients import Call, Caller, call_of, crowd
 from benchmarks.load_notes import note_of
 from benchmarks.service import RunningService, running_service
-from notecoder.coding.coder import Coder
+from notecoder.code_systems.registry import load_coder
 from notecoder.documents.document import LONGEST_NOTE
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
@@ -66,7 +66,7 @@ def start(options: argparse.Namespace) -> None:
 
 def overhead(options: argparse.Namespace) -> None:
     """What HTTP adds to a call in the same process (medians, the client's time included)"""
-    coder = Coder(Bundle.open(DEFAULT_MODELS / "coding", "coding"), Backend())
+    coder = load_coder(Bundle.open(DEFAULT_MODELS / "coding", "coding"), Backend())
     with running_service("--device", "cpu") as service:
         caller = Caller(service.url)
         for words in (10, 400):

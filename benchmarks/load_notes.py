@@ -7,7 +7,10 @@ from functools import cache
 from itertools import cycle, islice
 from pathlib import Path
 
-_SUMMARIES = Path(__file__).resolve().parents[1] / "training/data/written_notes/discharge.jsonl"
+_SUMMARIES = (
+    Path(__file__).resolve().parents[1]
+    / "training/code_systems/icd9cm/data/written_notes/discharge.jsonl"
+)
 
 
 @cache

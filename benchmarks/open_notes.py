@@ -7,22 +7,22 @@ the project's model-labelled notes. open.vec.gz has a sentence encoder's vectors
 import argparse
 import csv
 import gzip
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
-from notecoder.code_systems.icd9cm.notation import dotted, kind_of
+from notecoder.code_systems.registry import CODE_SYSTEMS, load_knowledge
 from notecoder.coding.knowledge import Knowledge
-from notecoder.coding.vocabulary import UNKNOWN, Vocabulary
-from notecoder.training.coding.labelled_notes import LabelledNote, read_labelled_notes
-from notecoder.training.coding.open_data import FILES, OpenData
+from notecoder.coding.match.vocabulary import UNKNOWN, Vocabulary
+from notecoder.training.code_systems.registry import DEFAULT_SYSTEM
+from notecoder.training.coding.labelled_notes import LabelledNote
 from notecoder.training.coding.options import open_bundle
 from notecoder.training.coding.word_vectors import pretrained_vectors
-from notecoder.training.sources.sample_notes import read_codiesp_cases
 
 _PAPER_WIDTH = 300
 
 
 def write_table(notes: Iterable[LabelledNote], path: Path) -> None:
+    kind_of = CODE_SYSTEMS["icd9cm"].notation.kind_of
     with path.open("w", encoding="utf-8", newline="") as file:
         rows = csv.writer(file)
         rows.writerow(["text", "diagnoses", "procedures", "setting"])
@@ -32,18 +32,6 @@ def write_table(notes: Iterable[LabelledNote], path: Path) -> None:
                 for kind in ("diagnosis", "procedure")
             ]
             rows.writerow([note.text, *cells, note.setting])
-
-
-def mapped_cases(folder: Path, knowledge: Knowledge) -> Iterator[LabelledNote]:
-    """Where the GEMs offer a choice, the code that US hospitals use most is taken."""
-    gems, labels = OpenData(folder).to_icd9, knowledge.labels
-    uses = dict(zip(labels.codes, labels.counts, strict=True))
-    for text, icd10_codes in read_codiesp_cases(folder / FILES["codiesp"]):
-        codes = []
-        for mapping in filter(None, map(gems.get, icd10_codes)):
-            choices = [[dotted(c, "diagnosis") for c in found] for found in mapping.alternatives]
-            codes += max(choices, key=lambda choice: uses.get(choice[0], 0))
-        yield LabelledNote(text, "inpatient", list(dict.fromkeys(codes)), "codiesp")
 
 
 def write_vectors(notes: Iterable[LabelledNote], knowledge: Knowledge, path: Path) -> None:
@@ -67,9 +55,9 @@ def main() -> None:
     options.folder.mkdir(parents=True, exist_ok=True)
     if any(options.folder.iterdir()):
         parser.error(f"{options.folder} is not empty.")
-    knowledge = Knowledge.load(open_bundle("default"))
-    cases = list(mapped_cases(options.open_data, knowledge))
-    notes = cases + read_labelled_notes(OpenData(options.open_data).mtsamples)
+    knowledge = load_knowledge(open_bundle("default"))
+    cases = DEFAULT_SYSTEM.coded_cases(options.open_data)
+    notes = cases + DEFAULT_SYSTEM.labelled_notes(options.open_data)
     write_table(cases, options.folder / "codiesp.csv")
     write_table(notes, options.folder / "open.csv")
     write_vectors(notes, knowledge, options.folder / "open.vec.gz")

@@ -14,20 +14,21 @@ from urllib.parse import urlsplit
 import torch
 
 from benchmarks.service import running_service
-from notecoder.coding.knowledge import Knowledge
+from notecoder.code_systems.registry import load_knowledge
 from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
-from notecoder.training.coding.labelled_notes import DATA
+from notecoder.training.code_systems.registry import DEFAULT_SYSTEM
 from notecoder.training.thoughts.examples import read_written
 from notecoder.training.zagcnn.model import SIZES, Zagcnn
 
 LENGTHS = (400, 1500)
 REQUESTS, PASSES = 100, 7
+_DICTATED = 130  # The summaries end with so many dictated ones.
 
 
 def notes_of(words: int) -> list[str]:
     """Discharge summaries, run together and cut. Several in one are dense with codes."""
-    lines = (DATA / "written_notes" / "discharge_dictated.jsonl").read_text(encoding="utf-8")
-    texts = [json.loads(line)["text"] for line in lines.splitlines()]
+    notes = DEFAULT_SYSTEM.labelled_notes(None)
+    texts = [note.text for note in notes if note.kind == "discharge"][-_DICTATED:]
     joined = ("\n\n".join(texts[first : first + 10]) for first in range(REQUESTS))
     return [" ".join(text.split(" ")[:words]) for text in joined]
 
@@ -65,7 +66,7 @@ def request_ms(url: str, route: str, texts: list[str]) -> float:
 def paper_ms() -> tuple[float, dict[int, float]]:
     """Encoding all labels, and scoring a note against all billable ones, on every core. The weights
     are random, which costs the same as trained ones."""
-    knowledge = Knowledge.load(Bundle.open(DEFAULT_MODELS / "coding", "coding"))
+    knowledge = load_knowledge(Bundle.open(DEFAULT_MODELS / "coding", "coding"))
     sizes, terms = SIZES["paper"], len(knowledge.vocabulary)
     model = Zagcnn(torch.randn(terms, sizes.word_width) * 0.1, sizes).eval()
     encode = partial(

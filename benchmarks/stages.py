@@ -16,19 +16,18 @@ from typing import Any
 import numpy as np
 
 from notecoder.arrays import Floats, Ints
-from notecoder.code_systems.icd9cm.notation import kind_of
-from notecoder.code_systems.icd9cm.rules import RULES, Rule
+from notecoder.code_systems.registry import load_coder
 from notecoder.coding.analysis import analyse
-from notecoder.coding.coder import Coder, worked_sheet
+from notecoder.coding.code_system import Rule
+from notecoder.coding.coder import Coder, finished_worksheet
 from notecoder.coding.encounter import Encounter
-from notecoder.coding.matching import Matches
-from notecoder.coding.network import UNREAD_LOGIT, Network, NetworkScores
-from notecoder.coding.ranker import Ranker
-from notecoder.coding.reading import NOT_THE_CASE, Reading
+from notecoder.coding.match.matcher import Matches
+from notecoder.coding.match.phrase_finder import NOT_THE_CASE, Reading
+from notecoder.coding.rank.network import UNREAD_LOGIT, Network, NetworkScores
+from notecoder.coding.rank.ranker import Ranker
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
-from notecoder.training.coding.labelled_notes import read_labelled_notes
-from notecoder.training.coding.open_data import OpenData
+from notecoder.training.code_systems.registry import DEFAULT_SYSTEM
 from notecoder.training.coding.ranker import example_of, fit_ranker
 from notecoder.training.evaluation.coding import Outcome, measure, outcome_of
 
@@ -58,7 +57,9 @@ def right_codes(row: Row) -> list[set[str]]:
 def by_score(row: Row, scores: Floats, coder: Coder) -> Outcome:
     codes = coder.knowledge.labels.codes
     best = [
-        label for label in np.argsort(-scores)[:_LISTED] if kind_of(codes[label]) in row["kinds"]
+        label
+        for label in np.argsort(-scores)[:_LISTED]
+        if coder.knowledge.facts.kind(label) in row["kinds"]
     ]
     return Outcome([(codes[label], 0) for label in best], right_codes(row), threshold=1)
 
@@ -81,17 +82,17 @@ def overlap_alone(row: Row, coder: Coder) -> Outcome:
 
 
 def ranked(
-    row: Row, coder: Coder, network: Network, ranker: Ranker, rules: Iterable[Rule]
+    row: Row, coder: Coder, network: Network, ranker: Ranker, rules: Iterable[Rule] | None
 ) -> Outcome:
     analysis = analyse(row["text"], Encounter(row["setting"]), coder.knowledge, network)
     return outcome_of(
-        worked_sheet(analysis, ranker, coder.knowledge, rules), right_codes(row), row["kinds"]
+        finished_worksheet(analysis, ranker, coder.knowledge, rules), right_codes(row), row["kinds"]
     )
 
 
 def main(open_data: Path, paths: list[Path]) -> None:
-    coder = Coder(Bundle.open(DEFAULT_MODELS / "coding", "coding"), Backend())
-    notes = read_labelled_notes(OpenData(open_data).mtsamples)
+    coder = load_coder(Bundle.open(DEFAULT_MODELS / "coding", "coding"), Backend())
+    notes = DEFAULT_SYSTEM.labelled_notes(open_data)
     no_network = NoNetwork(len(coder.knowledge.labels))
     fitted, recorded = (
         [example_of(note, coder.knowledge, no_network) for note in notes if note.part == part]
@@ -104,7 +105,7 @@ def main(open_data: Path, paths: list[Path]) -> None:
         "Word overlap alone": overlap_alone,
         "Overlap and ranker": partial(ranked, network=no_network, ranker=overlap_ranker, rules=()),
         "Overlap, ZAGCNN and ranker": partial(both, rules=()),
-        "With the rules": partial(both, rules=RULES),
+        "With the rules": partial(both, rules=None),
     }
     for path in paths:
         rows = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]

@@ -16,9 +16,10 @@ from pathlib import Path
 
 from benchmarks.open_notes import write_table
 from benchmarks.service import NOTECODER
-from notecoder.coding.coder import Coder
+from notecoder.code_systems.registry import load_coder
 from notecoder.runtime.backend import Backend
-from notecoder.training.coding.labelled_notes import LabelledNote, read_labelled_notes
+from notecoder.training.code_systems.registry import DEFAULT_SYSTEM
+from notecoder.training.coding.labelled_notes import LabelledNote
 from notecoder.training.coding.options import open_bundle
 
 # A coined word, everyday words, and a known disease's name under a new meaning.
@@ -39,7 +40,7 @@ def long_notes(count: int) -> Iterator[LabelledNote]:
     """Model-written discharge summaries end to end. One word in fifty is a unique string, as
     names and slips are in real notes."""
     chance = random.Random(0)
-    summaries = [note for note in read_labelled_notes() if note.kind == "discharge"]
+    summaries = [note for note in DEFAULT_SYSTEM.labelled_notes(None) if note.kind == "discharge"]
     for _ in range(count):
         words: list[str] = []
         codes: list[str] = []
@@ -72,7 +73,7 @@ def main() -> None:
             seconds = fine_tune(long_notes(options.notes), folder, "--epochs", options.epochs)
         else:
             seconds = fine_tune(invented_notes(120), folder)
-            coder = Coder(open_bundle(str(folder / "model")), Backend())
+            coder = load_coder(open_bundle(str(folder / "model")), Backend())
             for phrase, code in INVENTED.items():
                 coded = coder.code(f"She now reports a {phrase}, and has hypothyroidism.")
                 found = {

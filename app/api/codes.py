@@ -8,8 +8,9 @@ from pydantic import BaseModel, Field
 from notecoder.api.errors import problems
 from notecoder.api.service import Service
 from notecoder.api.strict_route import StrictRoute
-from notecoder.code_systems.icd9cm.notation import Kind, kind_of, looks_like_icd10
-from notecoder.coding.labels import Group, LabelSpace
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.labels.facts import Kind
+from notecoder.coding.labels.space import Group
 
 
 class CodeSummary(BaseModel):
@@ -46,8 +47,8 @@ def router(service: Service) -> APIRouter:
     ) -> SearchResults:
         """Billable codes, by words of the title or by the start of a code."""
         found = await service.run(request, lambda: service.models.search.find(q))
-        labels = service.models.coder.knowledge.labels
-        return SearchResults(results=[_summary(labels, label) for label in found[:limit]])
+        knowledge = service.models.coder.knowledge
+        return SearchResults(results=[_summary(knowledge, label) for label in found[:limit]])
 
     @routes.get("/{code}", responses=problems(404, 422, 503))
     async def get_code(code: Annotated[str, Path(examples=["428.23"])]) -> CodeDetail:
@@ -55,11 +56,13 @@ def router(service: Service) -> APIRouter:
         knowledge = service.models.coder.knowledge
         labels, code = knowledge.labels, code.strip().upper()
         if code not in labels.index:
-            hint = "It looks like ICD-10." if looks_like_icd10(code) else "Write its dot and zeros."
-            raise HTTPException(404, f"No such ICD-9-CM code. {hint}")
+            system, hint = knowledge.system, "Write its dot and zeros."
+            if system.notation.is_foreign(code):
+                hint = f"It looks like {system.notation.foreign_title}."
+            raise HTTPException(404, f"No such {system.title} code. {hint}")
         label, mapped = labels.index[code], knowledge.tables.icd10cm.get(code)
         return CodeDetail(
-            **_summary(labels, label).model_dump(),
+            **_summary(knowledge, label).model_dump(),
             parent=next((labels.codes[parent] for parent in labels.parents[label]), None),
             children=[labels.codes[child] for child in labels.children[label]],
             icd10cm=Icd10Equivalents(approximate=mapped[0], alternatives=mapped[1])
@@ -70,11 +73,12 @@ def router(service: Service) -> APIRouter:
     return routes
 
 
-def _summary(labels: LabelSpace, label: int) -> CodeSummary:
+def _summary(knowledge: Knowledge, label: int) -> CodeSummary:
+    labels = knowledge.labels
     code, billable = labels.codes[label], labels.billable[label]
     return CodeSummary(
         code=code,
-        kind=kind_of(code),
+        kind=knowledge.facts.kind(label),
         title=labels.titles[label],
         billable=billable,
         group=labels.group(label) if billable else None,

@@ -1,0 +1,1 @@
+"""The engine: a note to ranked, evidenced codes, in whichever code system it is given."""

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from notecoder.coding.candidates import Candidates, pick_candidates
 from notecoder.coding.encounter import Encounter
-from notecoder.coding.features import Features, describe
 from notecoder.coding.knowledge import Knowledge
-from notecoder.coding.network import Network, NetworkScores
-from notecoder.coding.reading import Reading
-from notecoder.coding.rivalry import Footprints, footprints
+from notecoder.coding.match.candidates import Candidates, pick_candidates
+from notecoder.coding.match.phrase_finder import Reading
+from notecoder.coding.rank.features import Features, describe
+from notecoder.coding.rank.network import Network, NetworkScores
+from notecoder.coding.rank.rivalry import Footprints, footprints
 from notecoder.runtime.stages import stage
 
 

@@ -2,23 +2,19 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from notecoder.code_systems.icd9cm.notation import kind_of
-from notecoder.code_systems.icd9cm.rules import RULES, Rule
-from notecoder.code_systems.icd9cm.sequence import claim_order
 from notecoder.coding.analysis import Analysis, analyse
+from notecoder.coding.code_system import Rule
+from notecoder.coding.conventions.draft import draft_worksheet
+from notecoder.coding.conventions.worksheet import Mention, Suggestion, Worksheet
 from notecoder.coding.encounter import Encounter, Setting
-from notecoder.coding.extra_codes import with_extra_codes
 from notecoder.coding.knowledge import Knowledge
-from notecoder.coding.network import Network
-from notecoder.coding.ranker import Ranker, offered_inputs
+from notecoder.coding.rank.network import Network
+from notecoder.coding.rank.ranker import Ranker, offered_inputs
 from notecoder.coding.reply import CodedNote, NoteWarning, Patient
-from notecoder.coding.sheet import Mention, Sheet, Suggestion
-from notecoder.coding.worksheet import fill_sheet
 from notecoder.replies import ModelIdentity
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import Bundle
@@ -27,19 +23,22 @@ from notecoder.text.assertion import assertion_name
 from notecoder.text.sections import SECTIONS
 
 _MOST_EVIDENCE = 3
+_SAMPLE_NOTE = "Asthma."
 _NOTHING_RECOMMENDED = NoteWarning(
     code="nothing_recommended",
     message="No code is likely enough to recommend. The text may not be a clinical note.",
 )
 
 
-def worked_sheet(
-    analysis: Analysis, ranker: Ranker, knowledge: Knowledge, rules: Iterable[Rule] = RULES
-) -> Sheet:
+def finished_worksheet(
+    analysis: Analysis, ranker: Ranker, knowledge: Knowledge, rules: Iterable[Rule] | None = None
+) -> Worksheet:
+    if rules is None:
+        rules = knowledge.system.rules + knowledge.system.completions
     with stage("ranker"):
         chances = ranker.chances(analysis.features, analysis.footprints, knowledge.facts)
     with stage("rules"):
-        sheet = fill_sheet(analysis, chances, ranker.threshold, knowledge)
+        sheet = draft_worksheet(analysis, chances, ranker.threshold, knowledge)
         for rule in rules:
             rule(sheet)
     return sheet
@@ -50,18 +49,18 @@ def chance_of_any(suggestions: Iterable[Suggestion]) -> float:
 
 
 class Coder:
-    def __init__(self, bundle: Bundle, backend: Backend, extra_codes: Path | None = None) -> None:
+    """`load_coder`, in the registry of code systems, makes one from a bundle alone."""
+
+    def __init__(self, bundle: Bundle, knowledge: Knowledge, backend: Backend) -> None:
         # One note's matrices are too small to share out, and idle BLAS threads spin.
         threadpool_limits(1, user_api="blas")
         self.identity = ModelIdentity.of(bundle.manifest)
-        self.knowledge = Knowledge.load(bundle)
-        if extra_codes is not None:
-            self.knowledge = with_extra_codes(self.knowledge, extra_codes)
+        self.knowledge = knowledge
         self.network = Network.load(bundle, self.knowledge, backend)
-        sample = analyse("Asthma.", Encounter(), self.knowledge, self.network)
+        sample = analyse(_SAMPLE_NOTE, Encounter(), self.knowledge, self.network)
         offered = offered_inputs(sample.features, sample.footprints, self.knowledge.facts)
         self.ranker = Ranker.load(bundle, offered)
-        self.code("Asthma.")  # Builds the indexes now, and not in the first request.
+        self.code(_SAMPLE_NOTE)  # Builds the indexes now, and not in the first request.
 
     def code(
         self,
@@ -76,7 +75,7 @@ class Coder:
         analysis = analyse(
             text, Encounter(setting, patient.age, patient.sex), self.knowledge, self.network
         )
-        sheet = worked_sheet(analysis, self.ranker, self.knowledge)
+        sheet = finished_worksheet(analysis, self.ranker, self.knowledge)
         frequent: list[Suggestion] = []
         rare: list[Suggestion] = []
         for suggestion in sheet.listed():
@@ -87,7 +86,7 @@ class Coder:
                 "frequent": list(_suggested(sheet, frequent, top_k)),
                 "few_zero_shot": list(_suggested(sheet, rare, top_k)),
                 "few_zero_shot_probability": round(chance_of_any(rare), 4),
-                "sequence": claim_order(sheet, self.knowledge),
+                "sequence": self.knowledge.system.claim_order(sheet),
                 "set_aside": [
                     _described(sheet, code, entry.mentions) | {"reason": entry.reason}
                     for code, entry in sheet.set_aside.items()
@@ -100,7 +99,7 @@ class Coder:
         )
 
 
-def _suggested(sheet: Sheet, ranked: list[Suggestion], top_k: int) -> Iterator[dict[str, Any]]:
+def _suggested(sheet: Worksheet, ranked: list[Suggestion], top_k: int) -> Iterator[dict[str, Any]]:
     for place, suggestion in enumerate(ranked):
         if place < top_k or sheet.recommends(suggestion):
             yield _described(sheet, suggestion.code, suggestion.mentions) | {
@@ -111,7 +110,7 @@ def _suggested(sheet: Sheet, ranked: list[Suggestion], top_k: int) -> Iterator[d
             }
 
 
-def _described(sheet: Sheet, code: str, mentions: list[Mention]) -> dict[str, Any]:
+def _described(sheet: Worksheet, code: str, mentions: list[Mention]) -> dict[str, Any]:
     note, evidence = sheet.note, {}
     for mention in mentions[:_MOST_EVIDENCE]:
         start, end = int(note.starts[mention.words[0]]), int(note.ends[mention.words[-1]])
@@ -125,7 +124,7 @@ def _described(sheet: Sheet, code: str, mentions: list[Mention]) -> dict[str, An
     title = sheet.labels.titles[sheet.labels.index[code]]
     return {
         "code": code,
-        "kind": kind_of(code),
+        "kind": sheet.knowledge.kind_of(code),
         "title": title,
         "evidence": list(evidence.values()),
     }

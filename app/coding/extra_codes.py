@@ -6,13 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from notecoder.arrays import Ints, extended
-from notecoder.code_systems.icd9cm.notation import kind_of
 from notecoder.coding.knowledge import Knowledge
-from notecoder.coding.label_facts import PAIRS, LabelFacts
-from notecoder.coding.labels import LabelSpace
-from notecoder.coding.lexicon import Lexicon, Source
-from notecoder.coding.titles import title_terms
-from notecoder.coding.vocabulary import UNKNOWN, Vocabulary
+from notecoder.coding.labels.facts import PAIRS, LabelFacts
+from notecoder.coding.labels.space import LabelSpace
+from notecoder.coding.labels.titles import title_terms
+from notecoder.coding.match.lexicon import Lexicon, Source
+from notecoder.coding.match.vocabulary import UNKNOWN, Vocabulary
 from notecoder.tables.reading import Row, TableError, read_table
 
 
@@ -38,6 +37,8 @@ def with_extra_codes(knowledge: Knowledge, path: Path) -> Knowledge:
     added, labels = list(extras.values()), knowledge.labels
     vocabulary = knowledge.vocabulary.with_words([w for extra in added for w in extra.words])
     return Knowledge(
+        knowledge.system,
+        knowledge.edition,
         LabelSpace(
             [*labels.codes, *extras],
             [*labels.titles, *(extra.title for extra in added)],
@@ -50,8 +51,6 @@ def with_extra_codes(knowledge: Knowledge, path: Path) -> Knowledge:
         _with_phrases(knowledge.lexicon, added, len(labels), vocabulary),
         _with_facts(knowledge.facts, added, labels),
         _stacked(knowledge.titles, title_terms([extra.title for extra in added], vocabulary)),
-        knowledge.code_system,
-        knowledge.edition,
     )
 
 
@@ -69,13 +68,15 @@ def _read_row(row: Row, knowledge: Knowledge) -> _ExtraCode:
         raise ValueError("it needs a code, and a title that names something")
     if code in knowledge.labels.index:
         raise ValueError(f"{code} is already a code")
+    system = knowledge.system
     if parent not in knowledge.labels.index:
         raise ValueError(
-            f"the parent '{parent}' is not an ICD-9-CM code or heading. Write its dot and zeros"
+            f"the parent '{parent}' is not an {system.title} code or heading. "
+            "Write its dot and zeros"
         )
-    if kind_of(code) != kind_of(parent):
+    if (kind := system.notation.kind_of(code)) != knowledge.kind_of(parent):
         raise ValueError(
-            f"{code} and its parent differ in kind. Only procedures have two digits before the dot"
+            f"{code} and its parent differ in kind: it is written as a {kind}. Check its zeros"
         )
     return _ExtraCode(code, title, words, knowledge.labels.index[parent])
 

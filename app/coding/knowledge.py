@@ -6,42 +6,47 @@ from functools import cached_property
 import numpy as np
 
 from notecoder.arrays import Bools, Ints
-from notecoder.code_systems.icd9cm.notation import STATUSES
-from notecoder.coding.code_tables import CodeTables
-from notecoder.coding.edits import Edits
-from notecoder.coding.label_facts import PROCEDURE, LabelFacts
-from notecoder.coding.labels import LabelSpace
-from notecoder.coding.lexicon import Lexicon
-from notecoder.coding.reading import Reader
-from notecoder.coding.vocabulary import Vocabulary
-from notecoder.runtime.bundle import Bundle, BundleError
+from notecoder.coding.code_system import CodeSystem
+from notecoder.coding.labels.edits import Edits
+from notecoder.coding.labels.facts import PROCEDURE, Kind, LabelFacts
+from notecoder.coding.labels.space import LabelSpace
+from notecoder.coding.labels.tables import CodeTables
+from notecoder.coding.match.lexicon import Lexicon
+from notecoder.coding.match.phrase_finder import Reader
+from notecoder.coding.match.vocabulary import Vocabulary
+from notecoder.runtime.bundle import Bundle
 
 
 @dataclass(frozen=True)
 class Knowledge:
+    system: CodeSystem
+    edition: str
     labels: LabelSpace
     tables: CodeTables
     vocabulary: Vocabulary
     lexicon: Lexicon
     facts: LabelFacts
     titles: Ints  # (labels, words): the terms of each title.
-    code_system: str = "icd9cm"
-    edition: str = "v32"
 
     @classmethod
-    def load(cls, bundle: Bundle) -> "Knowledge":
-        if (name := bundle.coding.code_system) != "icd9cm":
-            raise BundleError(bundle.folder, f"its code system '{name}' needs a newer notecoder")
+    def load(cls, bundle: Bundle, system: CodeSystem) -> "Knowledge":
         return cls(
+            system,
+            bundle.coding.edition,
             LabelSpace(**bundle.table("labels")),
             CodeTables(**bundle.table("code_tables")),
             Vocabulary(**bundle.table("vocabulary")),
             Lexicon(**bundle.arrays("lexicon")),
             LabelFacts(**bundle.arrays("label_facts")),
             bundle.arrays("titles")["terms"],
-            name,
-            bundle.coding.edition,
         )
+
+    def kind_of(self, code: str) -> Kind:
+        return self.facts.kind(self.labels.index[code])
+
+    def stem_label(self, code: str) -> int:
+        """The label that is matched and ranked in this code's place."""
+        return self.labels.index[self.system.stem_of(self.labels, code)]
 
     @cached_property
     def reader(self) -> Reader:
@@ -50,7 +55,7 @@ class Knowledge:
     @cached_property
     def plannable(self) -> Bools:
         """(labels,): procedures, and the statuses that they or a new drug would bring about."""
-        statuses = np.array([code in STATUSES for code in self.labels.codes])
+        statuses = np.array([self.system.is_status(code) for code in self.labels.codes])
         return np.asarray(statuses | (self.facts.role == PROCEDURE))
 
     @cached_property

@@ -4,11 +4,11 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
-from notecoder.code_systems.icd9cm.notation import Kind
-from notecoder.code_systems.icd9cm.sequence import Sequence
-from notecoder.coding.candidates import REASONS
+from notecoder.coding.code_system import Sequence
 from notecoder.coding.encounter import Setting, Sex
-from notecoder.coding.labels import Group
+from notecoder.coding.labels.facts import Kind
+from notecoder.coding.labels.space import Group
+from notecoder.coding.match.candidates import REASONS
 from notecoder.documents.document import CAVEATS
 from notecoder.replies import ModelIdentity, open_list
 from notecoder.text.assertion import ASSERTIONS

@@ -1,24 +1,3 @@
-import pytest
+from tests.coding.fixtures import bundle, coder, recommended
 
-from notecoder.coding.coder import Coder
-from notecoder.runtime.backend import Backend
-from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
-
-
-@pytest.fixture(scope="session")
-def bundle():
-    return Bundle.open(DEFAULT_MODELS / "coding", "coding")
-
-
-@pytest.fixture(scope="session")
-def coder(bundle):
-    return Coder(bundle, Backend())
-
-
-@pytest.fixture(scope="session")
-def recommended(coder):
-    def codes(text, **options):
-        coded = coder.code(text, **options)
-        return {s.code for s in coded.frequent + coded.few_zero_shot if s.recommended}
-
-    return codes
+__all__ = ["bundle", "coder", "recommended"]

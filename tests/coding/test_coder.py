@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from notecoder.coding.coder import Coder
+from notecoder.code_systems.registry import load_coder
 from notecoder.coding.reply import Patient
 from notecoder.documents.document import LONGEST_NOTE
 from notecoder.runtime.backend import Backend
@@ -41,7 +41,7 @@ def test_a_summary_gets_its_codes_with_evidence_and_order(coder):
 
 
 def test_both_runtimes_agree(coder, bundle):
-    scripted = Coder(bundle, Backend(Runtime.TORCHSCRIPT)).code(SUMMARY).frequent
+    scripted = load_coder(bundle, Backend(Runtime.TORCHSCRIPT)).code(SUMMARY).frequent
     expected = {s.code: s.score for s in coder.code(SUMMARY).frequent}
     assert {s.code: s.score for s in scripted} == pytest.approx(expected, abs=1e-3)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from notecoder.coding.coder import Coder
+from notecoder.code_systems.registry import load_coder
 from notecoder.coding.extra_codes import with_extra_codes
 from notecoder.errors import UserError
 from notecoder.runtime.backend import Backend
@@ -11,6 +11,7 @@ Code;Title;Parent
 079.85;COVID-19;079.8
 274.91;Quillfeather arthropathy;274.9
 35.981;Transcatheter tricuspid clip repair;35.9
+U09.9;Unspecified zorblat;079.8
 """
 
 
@@ -18,7 +19,7 @@ Code;Title;Parent
 def site_coder(bundle, tmp_path_factory):
     path = tmp_path_factory.mktemp("extra") / "codes.csv"
     path.write_text(TABLE)
-    return Coder(bundle, Backend(), path)
+    return load_coder(bundle, Backend(), path)
 
 
 @pytest.mark.parametrize(
@@ -27,6 +28,7 @@ def site_coder(bundle, tmp_path_factory):
         ("Admitted with COVID-19.", "079.85", "diagnosis"),
         ("Quillfeather arthropathy.", "274.91", "diagnosis"),
         ("Underwent transcatheter tricuspid clip repair.", "35.981", "procedure"),
+        ("Has zorblat.", "U09.9", "diagnosis"),
     ],
 )
 def test_a_title_and_a_parent_make_a_zero_shot_code(site_coder, text, code, kind):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from notecoder.coding.labels import LabelSpace
+from notecoder.coding.labels.space import LabelSpace
 from notecoder.training.evaluation import groups
 from notecoder.training.evaluation.groups_report import results_tables
 

@@ -8,8 +8,8 @@ import torch
 from joblib import parallel_config
 from scipy import sparse
 
-from notecoder.coding.knowledge import Knowledge
-from notecoder.coding.vocabulary import Vocabulary
+from notecoder.code_systems.registry import load_knowledge
+from notecoder.coding.match.vocabulary import Vocabulary
 from notecoder.errors import UserError
 from notecoder.runtime.bundle import Bundle
 from notecoder.training.coding.word_vectors import starting_vectors
@@ -39,10 +39,10 @@ def table(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def task(table):
-    knowledge = Knowledge.load(
+    knowledge = load_knowledge(
         Bundle.open(Path(__file__).parents[1] / "stored/coding-v1", "coding")
     )
-    notes = read_coded_table(table, knowledge.labels, "inpatient").notes
+    notes = read_coded_table(table, knowledge, "inpatient").notes
     test, rest, held_out = hold_out_codes([], notes, 1, seed=0)
     assert not {note.patient for note in test} & {note.patient for note in rest}
     return build_task(test, rest, held_out, {"diagnosis"}, knowledge, seed=0)

@@ -5,7 +5,7 @@ import subprocess
 from playwright.sync_api import expect
 
 from benchmarks.service import NOTECODER, clean_environment
-from notecoder.coding.knowledge import Knowledge
+from notecoder.code_systems.registry import load_knowledge
 from notecoder.runtime.bundle import Bundle
 from notecoder.settings import DEFAULT_MODELS
 from notecoder.tables.reading import read_table
@@ -48,7 +48,7 @@ def test_the_download_trains(coder, page, tmp_path):
     assert trained.returncode == 0, trained.stderr
 
     def counts(folder):
-        labels = Knowledge.load(Bundle.open(folder, "coding")).labels
+        labels = load_knowledge(Bundle.open(folder, "coding")).labels
         return dict(zip(labels.codes, labels.counts, strict=True))
 
     before, after = counts(DEFAULT_MODELS / "coding"), counts(out)

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.service import running_service
-from notecoder.coding.candidates import REASONS
+from notecoder.coding.match.candidates import REASONS
 from tests.api.clients import client_of
 from tests.page.coder import NOTE, Coder
 

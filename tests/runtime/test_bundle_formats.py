@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from notecoder.coding.coder import Coder
+from notecoder.code_systems.registry import load_coder
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle, BundleError, checksum_of
 from notecoder.runtime.graphs import Runtime
@@ -17,7 +17,7 @@ NOTE = "Has gout. Fabry lipidosis. No asthma."
 
 
 def suggestions(folder, runtime=Runtime.ONNX, note=NOTE):
-    coded = Coder(Bundle.open(folder, "coding"), Backend(runtime)).code(note)
+    coded = load_coder(Bundle.open(folder, "coding"), Backend(runtime)).code(note)
     return {s.code: s for s in coded.frequent + coded.few_zero_shot}
 
 

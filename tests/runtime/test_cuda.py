@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.load_notes import note_of
 from benchmarks.service import running_service
-from notecoder.coding.coder import Coder
+from notecoder.code_systems.registry import load_coder
 from notecoder.runtime.backend import Backend, choose_device
 from notecoder.runtime.devices import CudaUnavailable, count_gpus
 from notecoder.runtime.graphs import Runtime, open_graph
@@ -46,7 +46,9 @@ def test_only_auto_settles_for_the_cpu(coding_bundle, runtime):
 @with_gpu
 def test_batches_on_a_gpu_recommend_what_the_cpu_does(coding_bundle, runtime, gpu):
     notes = [note_of(words, seed) for seed, words in enumerate([20, 400, 1500] * 4)]
-    on_cpu, on_gpu = (Coder(coding_bundle, Backend(runtime, device)) for device in ("cpu", gpu))
+    on_cpu, on_gpu = (
+        load_coder(coding_bundle, Backend(runtime, device)) for device in ("cpu", gpu)
+    )
     with ThreadPoolExecutor(4) as threads:
         for note, coded in zip(notes, threads.map(on_gpu.code, notes), strict=True):
             assert coded.sequence == on_cpu.code(note).sequence

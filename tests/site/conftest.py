@@ -2,14 +2,14 @@ from pathlib import Path
 
 import pytest
 
-from notecoder.coding.labels import LabelSpace
+from notecoder.code_systems.registry import load_knowledge
 from notecoder.runtime.bundle import Bundle
 from notecoder.training.coding.options import open_bundle
 
 
 @pytest.fixture(scope="session")
-def labels():
-    return LabelSpace(**open_bundle("default").table("labels"))
+def knowledge():
+    return load_knowledge(open_bundle("default"))
 
 
 @pytest.fixture(scope="session")

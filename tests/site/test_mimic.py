@@ -41,7 +41,9 @@ def write_hospital(folder):
 
 
 @pytest.mark.parametrize(("suffix", "case"), [(".csv.gz", str.upper), (".csv", str.lower)])
-def test_a_stay_is_its_summary_and_addenda_with_its_codes_in_order(tmp_path, labels, suffix, case):
+def test_a_stay_is_its_summary_and_addenda_with_its_codes_in_order(
+    tmp_path, knowledge, suffix, case
+):
     notes = [
         note(1, 10, "Also anemia.", description="Addendum"),
         note(1, 10, 'Seen by [**Last Name (un) 12**] for\n"sepsis".'),
@@ -52,7 +54,7 @@ def test_a_stay_is_its_summary_and_addenda_with_its_codes_in_order(tmp_path, lab
     ]
     diagnoses = [[1, 10, 10, "2859"], [1, 10, 2, "0389"], [1, 10, 3, "585"], [3, 30, "", ""]]
     write_tables(tmp_path, notes, diagnoses, [[1, 10, 1, "0117"]], suffix, case)
-    intake = read_mimic(tmp_path, labels)
+    intake = read_mimic(tmp_path, knowledge)
     (stay,) = intake.notes
     assert stay.text == 'Seen by   for\n"sepsis".\n\nAlso anemia.'
     assert stay.codes == ["038.9", "285.9", "01.17"]
@@ -60,23 +62,23 @@ def test_a_stay_is_its_summary_and_addenda_with_its_codes_in_order(tmp_path, lab
     assert "585 x1" in "".join(intake.report())
 
 
-def test_the_test_notes_are_whole_patients_and_always_the_same(tmp_path, labels):
+def test_the_test_notes_are_whole_patients_and_always_the_same(tmp_path, knowledge):
     write_hospital(tmp_path)
-    notes = read_mimic(tmp_path, labels).notes
+    notes = read_mimic(tmp_path, knowledge).notes
     test, rest = split_mimic(notes)
     assert len(test) == 12
     assert not {n.patient for n in test} & {n.patient for n in rest}
     assert split_mimic(notes[::-1])[0] == test[::-1]
 
 
-def test_a_missing_or_cut_table_is_named(tmp_path, labels):
+def test_a_missing_or_cut_table_is_named(tmp_path, knowledge):
     with pytest.raises(UserError, match=r"DIAGNOSES_ICD\.csv\.gz"):
-        read_mimic(tmp_path, labels)
+        read_mimic(tmp_path, knowledge)
     write_hospital(tmp_path)
     notes = tmp_path / "NOTEEVENTS.csv.gz"
     notes.write_bytes(notes.read_bytes()[:-20])
     with pytest.raises(UserError, match=r"NOTEEVENTS.*cut short"):
-        read_mimic(tmp_path, labels)
+        read_mimic(tmp_path, knowledge)
 
 
 def test_training_and_evaluation_keep_to_their_sides(tmp_path, tiny_bundle):

@@ -9,10 +9,10 @@ from notecoder.training.site.split import split_by_patient
 
 
 @pytest.fixture
-def read(tmp_path, labels):
+def read(tmp_path, knowledge):
     def read(content, name="notes.csv"):
         (tmp_path / name).write_text(content, encoding="utf-8")
-        return read_coded_table(tmp_path / name, labels, "inpatient")
+        return read_coded_table(tmp_path / name, knowledge, "inpatient")
 
     return read
 
@@ -46,13 +46,13 @@ def test_a_code_stored_as_a_json_number_is_refused_with_its_row(read, number):
         read("\n".join(map(json.dumps, rows)), "notes.jsonl")
 
 
-def test_a_numeric_workbook_cell_is_refused_with_its_row(tmp_path, labels):
+def test_a_numeric_workbook_cell_is_refused_with_its_row(tmp_path, knowledge):
     workbook = openpyxl.Workbook()
     for row in (["Coded notes"], ["Text", "Diagnoses"], ["A.", "038.9"], ["B.", 38.9]):
         workbook.active.append(row)
     workbook.save(tmp_path / "notes.xlsx")
     with pytest.raises(UserError, match=r"row 4.*format the column as text"):
-        read_coded_table(tmp_path / "notes.xlsx", labels, "inpatient")
+        read_coded_table(tmp_path / "notes.xlsx", knowledge, "inpatient")
 
 
 def test_the_report_accounts_for_every_row_and_quotes_no_text(read):

@@ -5,8 +5,8 @@ from itertools import count
 
 import pytest
 
-from notecoder.coding.coder import Coder
-from notecoder.coding.labels import LabelSpace
+from notecoder.code_systems.registry import load_coder, load_knowledge
+from notecoder.coding.labels.space import LabelSpace
 from notecoder.errors import UserError
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import Bundle, Manifest
@@ -21,7 +21,7 @@ from tests.site.tables import SHORTHAND, notecoder, shorthand_rows, write_csv
 
 
 def recommended(bundle, text, runtime=Runtime.ONNX):
-    coded = Coder(bundle, Backend(runtime)).code(text)
+    coded = load_coder(bundle, Backend(runtime)).code(text)
     return {s.code for s in coded.frequent + coded.few_zero_shot if s.recommended}
 
 
@@ -126,7 +126,7 @@ def test_the_manifest_carries_on_what_the_start_names(notes, tiny_bundle, tmp_pa
 
 
 def test_from_scratch_the_counts_are_the_sites_alone(notes, tiny_bundle, tmp_path):
-    intake = read_coded_table(notes, labels_of(tiny_bundle), "inpatient")
+    intake = read_coded_table(notes, load_knowledge(tiny_bundle), "inpatient")
     recipe = SiteRecipe(3, sizes=Sizes(12, 12, 3, 4, 0), word_vectors="random")
     with write_bundle(tmp_path / "model", Manifest(task="coding", name="new")) as writer:
         build_site_bundle(intake, tiny_bundle, recipe, CheckpointFolder(tmp_path), writer)

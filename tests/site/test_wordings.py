@@ -1,6 +1,6 @@
 import pytest
 
-from notecoder.coding.knowledge import Knowledge
+from notecoder.code_systems.registry import load_knowledge
 from notecoder.training.site.corpus import read_corpus
 from notecoder.training.site.notes import read_coded_table
 from notecoder.training.site.wordings import find_wordings
@@ -9,11 +9,11 @@ from tests.site.tables import shorthand_rows, write_csv
 
 @pytest.fixture
 def learn(tmp_path, tiny_bundle):
-    knowledge = Knowledge.load(tiny_bundle)
+    knowledge = load_knowledge(tiny_bundle)
 
     def learn(rows):
         path = write_csv(tmp_path / "notes.csv", [*rows, *shorthand_rows(60)])
-        corpus = read_corpus(read_coded_table(path, knowledge.labels, "inpatient").notes, knowledge)
+        corpus = read_corpus(read_coded_table(path, knowledge, "inpatient").notes, knowledge)
         word_of = corpus.vocabulary.first_words()
         wordings = {
             " ".join(map(word_of.get, found.terms)): knowledge.labels.codes[found.label]

@@ -1,26 +1,22 @@
 """The whole recipe, on a world of eight codes."""
 
-import json
-
 import numpy as np
 
-from notecoder.coding.code_tables import CodeTables
-from notecoder.coding.coder import Coder
+from notecoder.code_systems.registry import CODE_SYSTEMS, load_coder
 from notecoder.coding.knowledge import Knowledge
-from notecoder.coding.labels import LabelSpace
-from notecoder.coding.lexicon import Source
-from notecoder.coding.titles import title_terms
+from notecoder.coding.labels.space import LabelSpace
+from notecoder.coding.labels.tables import CodeTables
+from notecoder.coding.labels.titles import title_terms
+from notecoder.coding.match.lexicon import Source
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import Bundle, Manifest
 from notecoder.runtime.bundle_writer import write_bundle
-from notecoder.training.coding.default_model import model_card
-from notecoder.training.coding.label_facts import compile_facts
-from notecoder.training.coding.labelled_notes import DATA, LabelledNote
-from notecoder.training.coding.lexicon import compile_lexicon, compile_wordings
-from notecoder.training.coding.phrases import Phrase, clinician_phrases
+from notecoder.training.code_systems.icd9cm.default_model import model_card
+from notecoder.training.code_systems.icd9cm.label_facts import compile_facts
+from notecoder.training.coding.labelled_notes import LabelledNote
+from notecoder.training.coding.lexicon import Phrase, compile_lexicon, compile_wordings
 from notecoder.training.coding.recipe import Material, Recipe, build_bundle
-from notecoder.training.sources.code_titles import billable_titles
-from notecoder.training.sources.nhds import Discharge
+from notecoder.training.coding.usage import Discharge
 from notecoder.training.zagcnn.checkpoint import CheckpointFolder
 from notecoder.training.zagcnn.model import Sizes
 
@@ -50,12 +46,15 @@ def tiny_material():
     wordings, vocabulary = compile_wordings(phrases, labels, FILLER, {}, [])
     tables = CodeTables({}, {}, {}, {}, {}, {}, {})
     discharges = [Discharge(50, random.choice(codes, 3, replace=False).tolist()) for _ in range(40)]
+    facts = compile_facts(labels, tables, discharges)
     knowledge = Knowledge(
+        CODE_SYSTEMS["icd9cm"],
+        "v32",
         labels,
         tables,
         vocabulary,
-        compile_lexicon(wordings, labels, vocabulary),
-        compile_facts(labels, tables, discharges),
+        compile_lexicon(wordings, labels, facts.category, vocabulary),
+        facts,
         title_terms(labels.titles, vocabulary),
     )
     notes = [
@@ -69,6 +68,7 @@ def tiny_material():
         wordings,
         FILLER,
         notes,
+        NAMES,
         lambda width: random.normal(size=(len(vocabulary), width)),
     )
 
@@ -82,7 +82,7 @@ def train_tiny(folder, checkpoints):
 
 
 def recommended(folder):
-    coded = Coder(Bundle.open(folder, "coding"), Backend()).code(
+    coded = load_coder(Bundle.open(folder, "coding"), Backend()).code(
         "Has gout. Fabry lipidosis. No asthma."
     )
     return [
@@ -99,14 +99,3 @@ def test_training_gives_a_measured_bundle_that_codes(tmp_path):
     assert "6 frequent, 1 few-shot and 1 zero-shot" in model_card(
         manifest, material.knowledge.labels
     )
-
-
-def test_the_training_data_names_only_billable_codes():
-    rows = [
-        json.loads(line)
-        for path in DATA.glob("*_notes/*.jsonl")
-        for line in path.open(encoding="utf-8")
-    ]
-    used = {code for row in rows for code in row["codes"]} | {p.code for p in clinician_phrases()}
-    assert len(used) > 3000
-    assert used <= billable_titles().keys()

@@ -3,7 +3,7 @@ import pytest
 import torch
 from numpy.testing import assert_allclose
 
-from notecoder.coding.network import mean_title_vectors
+from notecoder.coding.rank.network import mean_title_vectors
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import Bundle, Manifest
 from notecoder.runtime.bundle_writer import write_bundle

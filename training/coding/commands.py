@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from notecoder.coding.labels import LabelSpace
+from notecoder.code_systems.registry import load_knowledge
 from notecoder.errors import UserError
 from notecoder.runtime.bundle import Manifest
 from notecoder.runtime.bundle_writer import check_destination, write_bundle
@@ -49,12 +49,12 @@ def train(
 
     sizes = options.sizes_of(size, mimic)
     if open_data:
-        from notecoder.training.coding.default_model import build_default_model
+        from notecoder.training.code_systems.registry import DEFAULT_SYSTEM
         from notecoder.training.coding.recipe import Recipe
 
         with options.checkpoint_folder(checkpoints, out) as folder:
             recipe = Recipe(sizes, steps, tuning_steps, seed)
-            manifest = build_default_model(open_data, recipe, folder, out)
+            manifest = DEFAULT_SYSTEM.build_default_model(open_data, recipe, folder, out)
         typer.echo(f"Wrote {out}. On held-out notes: {manifest.scores['all']}")
         return
 
@@ -63,18 +63,19 @@ def train(
     from notecoder.training.site.split import split_mimic
 
     start = options.open_bundle(init or "default")
-    intake = options.read_notes(notes, mimic, setting, LabelSpace(**start.table("labels")))
+    knowledge = load_knowledge(start)
+    intake = options.read_notes(notes, mimic, setting, knowledge)
     if mimic:
         test, intake.notes = split_mimic(intake.notes)
         report(f"Kept {len(test):,} test notes out, for: notecoder evaluate coding --mimic")
     site_recipe = SiteRecipe(epochs, seed, None if init else sizes, word_vectors)
-    manifest = Manifest(task="coding", name="icd9cm-site")
+    manifest = Manifest(task="coding", name=f"{knowledge.system.name}-site")
     with (
         options.checkpoint_folder(checkpoints, out) as folder,
         write_bundle(out, manifest) as writer,
     ):
         build_site_bundle(intake, start, site_recipe, folder, writer)
-        card = model_card(writer.seal().manifest)
+        card = model_card(writer.seal().manifest, knowledge)
         writer.card(card)
     typer.echo(verdict(manifest))
     typer.echo(f"Wrote {out}. Use it with: notecoder serve --coding-model {out}")

@@ -7,11 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from notecoder.code_systems.icd9cm.completion import stand_in
 from notecoder.coding.encounter import Setting
-from notecoder.coding.labels import LabelSpace
-
-DATA = Path(__file__).parents[1] / "data"
+from notecoder.coding.knowledge import Knowledge
 
 Part = Literal["held_out", "network", "ranker"]
 # A fifth is held out, and the ranker never sees the notes that the network learned from.
@@ -29,16 +26,16 @@ class LabelledNote:
     def part(self) -> Part:
         return _PARTS[int(_sha256(self.text), 16) % len(_PARTS)]
 
-    def right_labels(self, labels: LabelSpace) -> list[int]:
-        """Its codes as they are ranked, before any rule has picked a fifth digit."""
-        return [labels.index[stand_in(labels, c)] for c in self.codes if labels.is_billable(c)]
+    def right_labels(self, knowledge: Knowledge) -> list[int]:
+        """Its codes as they are ranked, which is by their stems."""
+        return [knowledge.stem_label(c) for c in self.codes if knowledge.labels.is_billable(c)]
 
 
-def read_labelled_notes(mtsamples: Iterable[str] = ()) -> list[LabelledNote]:
+def read_labelled_notes(folder: Path, mtsamples: Iterable[str]) -> list[LabelledNote]:
     """The repository holds the transcriptions' codes under their hashes, and not their text."""
     texts = {_sha256(text): text for text in mtsamples}
     notes = []
-    for path in sorted([*DATA.glob("labelled_notes/*.jsonl"), *DATA.glob("written_notes/*.jsonl")]):
+    for path in sorted(folder.glob("*_notes/*.jsonl")):
         for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
             if text := row.get("text") or texts.get(row["sha256"]):
                 notes.append(

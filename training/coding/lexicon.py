@@ -7,16 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from notecoder.arrays import Floats
-from notecoder.code_systems.icd9cm.notation import category
-from notecoder.coding.labels import LabelSpace
-from notecoder.coding.lexicon import LONGEST_PHRASE, NO_LABEL, Lexicon, Source
-from notecoder.coding.vocabulary import PADDING, Vocabulary
+from notecoder.arrays import Floats, Ints
+from notecoder.coding.labels.space import LabelSpace
+from notecoder.coding.match.lexicon import LONGEST_PHRASE, NO_LABEL, Lexicon, Source
+from notecoder.coding.match.vocabulary import PADDING, Vocabulary
 from notecoder.text.abbreviations import Abbreviations
 from notecoder.text.assertion import FAMILY, sentence_assertions
 from notecoder.text.note import NoteReader
 from notecoder.text.tokens import tokenize
-from notecoder.training.coding.phrases import Phrase
 from notecoder.training.coding.vocabulary import build_vocabulary
 
 NEVER_MATCHED = """
@@ -33,6 +31,14 @@ _LEAST_NOTES_A_WORD = 6
 _LOOKALIKE_RATIO = 20
 _RESIDUAL = re.compile(r"\bother\b(?! and unspecified)|not elsewhere", re.IGNORECASE)
 _Key = tuple[tuple[int, ...], int]  # A phrase's terms, and its label.
+
+
+@dataclass(frozen=True)
+class Phrase:
+    text: str
+    code: str
+    source: Source
+    partner: str = ""  # The other half of an etiology and manifestation pair.
 
 
 @dataclass(frozen=True)
@@ -97,9 +103,12 @@ def _without_lookalikes(
     return [wording for wording in wordings if not is_lookalike(wording)]
 
 
-def compile_lexicon(wordings: list[Wording], labels: LabelSpace, vocabulary: Vocabulary) -> Lexicon:
+def compile_lexicon(
+    wordings: list[Wording], labels: LabelSpace, categories: Ints, vocabulary: Vocabulary
+) -> Lexicon:
+    category = categories.tolist()
     words = [_PAST.sub("history", " ".join(wording.words)).split() for wording in wordings]
-    # ICD-10 has a code for each side of the body, where ICD-9 seldom does.
+    # Wording borrowed from ICD-10 names a side of the body that the borrower's code does not.
     words = [
         [word for word in phrase if word not in _SIDES]
         if wording.source is Source.ICD10
@@ -107,7 +116,7 @@ def compile_lexicon(wordings: list[Wording], labels: LabelSpace, vocabulary: Voc
         for wording, phrase in zip(wordings, words, strict=True)
     ]
     terms = [{vocabulary.terms[word] for word in phrase} for phrase in words]
-    weights = _term_weights(terms, [labels.codes[w.label] for w in wordings], vocabulary)
+    weights = _term_weights(terms, [category[w.label] for w in wordings], vocabulary)
     weight_of = weights.tolist()
 
     rows: dict[_Key, list[int]] = {}
@@ -121,7 +130,7 @@ def compile_lexicon(wordings: list[Wording], labels: LabelSpace, vocabulary: Voc
         row[1] = max(row[1], wording.partner)
         row[2] |= _own_flags(phrase_words)
 
-    keys = sorted(_without_bare_residuals(rows, labels))
+    keys = sorted(_without_bare_residuals(rows, labels, category))
     sources, partner, own_flags = np.array([rows[key] for key in keys]).T
     best_source = (sources & -sources).tolist()
     namesakes = defaultdict(list)
@@ -145,20 +154,24 @@ def compile_lexicon(wordings: list[Wording], labels: LabelSpace, vocabulary: Voc
     )
 
 
-def _without_bare_residuals(rows: dict[_Key, list[int]], labels: LabelSpace) -> Iterator[_Key]:
+def _without_bare_residuals(
+    rows: dict[_Key, list[int]], labels: LabelSpace, category: list[int]
+) -> Iterator[_Key]:
     """ "Other tularemia" and "unspecified tularemia" have the same terms. The bare name means the
     second, so the first loses the phrase unless clinicians use it so."""
     residual = [bool(_RESIDUAL.search(title)) for title in labels.titles]
-    plain = {(terms, category(labels.codes[label])) for terms, label in rows if not residual[label]}
+    plain = {(terms, category[label]) for terms, label in rows if not residual[label]}
     for (terms, label), (sources, _, _) in rows.items():
         trusted = sources & 1 << Source.CLINICIAN
-        if trusted or not residual[label] or (terms, category(labels.codes[label])) not in plain:
+        if trusted or not residual[label] or (terms, category[label]) not in plain:
             yield terms, label
 
 
-def _term_weights(phrases: list[set[int]], codes: list[str], vocabulary: Vocabulary) -> Floats:
+def _term_weights(phrases: list[set[int]], categories: list[int], vocabulary: Vocabulary) -> Floats:
     """Inverse frequency among categories, which is unmoved by how finely one is divided."""
-    used = {(t, category(code)) for terms, code in zip(phrases, codes, strict=True) for t in terms}
+    used = {
+        (t, category) for terms, category in zip(phrases, categories, strict=True) for t in terms
+    }
     counts = np.bincount([term for term, _ in used], minlength=len(vocabulary))
     weights = np.log(2 * len({name for _, name in used}) / (counts + 1)).astype(np.float32)
     weights[vocabulary.encode(_WEAK_WORDS)] = _WEAK_WEIGHT

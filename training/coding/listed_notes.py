@@ -5,25 +5,26 @@ good as a common one.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 
-from notecoder.code_systems.icd9cm.notation import CodeSet
 from notecoder.coding.encounter import Setting
-from notecoder.coding.labels import LabelSpace
-from notecoder.coding.lexicon import NO_LABEL, Source
+from notecoder.coding.labels.space import LabelSpace
+from notecoder.coding.match.lexicon import NO_LABEL, Source
 from notecoder.training.coding.labelled_notes import LabelledNote
 from notecoder.training.coding.lexicon import Wording
 
-# The other chapters' codes depend on more than a name.
-_DISEASES = CodeSet("001-629 680-759")
 _LONGEST_NAME = 3
 _LAYOUTS = (("", ". "), ("", ", "), ("Diagnoses:\n", "\n"), ("Impression: ", "; "))
 
 
 def listed_notes(
-    wordings: Sequence[Wording], labels: LabelSpace, count: int, seed: int
+    wordings: Sequence[Wording],
+    labels: LabelSpace,
+    coded_by_name: Container[str],
+    count: int,
+    seed: int,
 ) -> list[LabelledNote]:
     meanings = defaultdict(set)
     for wording in wordings:
@@ -34,7 +35,7 @@ def listed_notes(
         words, code = wording.words, labels.codes[wording.label]
         plain = 0 < len(words) <= _LONGEST_NAME and "specified" not in words
         clear = len(meanings[frozenset(words)]) == 1 and wording.partner == NO_LABEL
-        if wording.source is Source.INDEX and plain and clear and code in _DISEASES:
+        if wording.source is Source.INDEX and plain and clear and code in coded_by_name:
             names[code].append(" ".join(reversed(words)))
     random, codes, notes = np.random.default_rng(seed), sorted(names), []
     for _ in range(count if codes else 0):

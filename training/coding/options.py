@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from notecoder.coding.encounter import Setting
-from notecoder.coding.labels import LabelSpace
+from notecoder.coding.knowledge import Knowledge
 from notecoder.errors import UserError
 from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
 from notecoder.training.reports import report
@@ -81,14 +81,14 @@ def check_word_vectors(source: str) -> None:
 
 
 def read_notes(
-    notes: Path | None, mimic: Path | None, setting: Setting, labels: LabelSpace
+    notes: Path | None, mimic: Path | None, setting: Setting, knowledge: Knowledge
 ) -> "Intake":
     from notecoder.training.site.notes import read_coded_table, read_mimic
 
     if notes and not mimic:
-        intake = read_coded_table(notes, labels, setting)
+        intake = read_coded_table(notes, knowledge, setting)
     elif mimic and not notes:
-        intake = read_mimic(mimic, labels)
+        intake = read_mimic(mimic, knowledge)
     else:
         raise UserError("Give one of --notes and --mimic.")
     for line in intake.report():

@@ -11,11 +11,11 @@ from torch.nn import functional
 from notecoder.arrays import Bools, Floats
 from notecoder.coding.analysis import analyse
 from notecoder.coding.encounter import Encounter
-from notecoder.coding.features import NO_RECORD, Features
 from notecoder.coding.knowledge import Knowledge
-from notecoder.coding.label_facts import LabelFacts
-from notecoder.coding.network import Network
-from notecoder.coding.ranker import (
+from notecoder.coding.labels.facts import LabelFacts
+from notecoder.coding.rank.features import NO_RECORD, Features
+from notecoder.coding.rank.network import Network
+from notecoder.coding.rank.ranker import (
     Perceptron,
     Ranker,
     TrackRecord,
@@ -23,7 +23,7 @@ from notecoder.coding.ranker import (
     offered_inputs,
     picked,
 )
-from notecoder.coding.rivalry import Footprints, rivalry_features
+from notecoder.coding.rank.rivalry import Footprints, rivalry_features
 from notecoder.runtime.bundle import CodingSpec, RankerInputs
 from notecoder.runtime.bundle_writer import BundleWriter
 from notecoder.training.coding.labelled_notes import LabelledNote
@@ -51,7 +51,7 @@ class Example:
 
 def example_of(note: LabelledNote, knowledge: Knowledge, network: Network) -> Example:
     analysis = analyse(note.text, Encounter(note.setting), knowledge, network)
-    right = np.isin(analysis.candidates.labels, note.right_labels(knowledge.labels))
+    right = np.isin(analysis.candidates.labels, note.right_labels(knowledge))
     # Thousands are held at once.
     columns = {name: c.astype(np.float32) for name, c in analysis.features.columns.items()}
     features = replace(analysis.features, columns=columns)
@@ -102,7 +102,7 @@ def write_ranker(ranker: Ranker, knowledge: Knowledge, writer: BundleWriter) -> 
     """The last part of a coding bundle, so it completes the manifest too."""
     writer.arrays("ranker", ranker.arrays())
     writer.manifest.coding = CodingSpec(
-        code_system=knowledge.code_system,
+        code_system=knowledge.system.name,
         edition=knowledge.edition,
         threshold=ranker.threshold,
         ranker_inputs=ranker.inputs,

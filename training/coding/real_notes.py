@@ -7,8 +7,8 @@ import numpy as np
 
 from notecoder.arrays import Ints
 from notecoder.coding.knowledge import Knowledge
-from notecoder.coding.matching import Matches
-from notecoder.coding.vocabulary import PADDING
+from notecoder.coding.match.matcher import Matches
+from notecoder.coding.match.vocabulary import PADDING
 from notecoder.training.coding.labelled_notes import LabelledNote
 from notecoder.training.zagcnn.trainer import Batch
 
@@ -51,7 +51,7 @@ class RealNotes:
         for note in notes:
             reading = knowledge.reader.read(note.text)
             terms = reading.terms[reading.affirmed_positions()][:_LONGEST]
-            right = note.right_labels(knowledge.labels)
+            right = note.right_labels(knowledge)
             if len(terms):
                 self._lessons.append(Lesson(terms, labels_to_score(right, reading.matches), right))
 

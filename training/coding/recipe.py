@@ -1,17 +1,18 @@
 """From compiled knowledge and labelled notes to a measured bundle."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import asdict, dataclass
 
 import numpy as np
 import torch
 
 from notecoder.arrays import Floats
+from notecoder.code_systems.registry import load_coder
 from notecoder.coding.analysis import analyse
-from notecoder.coding.coder import Coder, worked_sheet
+from notecoder.coding.coder import Coder, finished_worksheet
 from notecoder.coding.encounter import Encounter
 from notecoder.coding.knowledge import Knowledge
-from notecoder.coding.network import Network
+from notecoder.coding.rank.network import Network
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle_writer import BundleWriter
 from notecoder.training.coding.knowledge import write_knowledge
@@ -49,6 +50,7 @@ class Material:
     wordings: list[Wording]
     filler: list[str]
     notes: list[LabelledNote]
+    coded_by_name: Container[str]  # The codes that a bare list of diagnoses may hold.
     word_vectors: Callable[[int], Floats]  # By width. Slow, and not needed to resume.
 
     def part(self, name: str) -> list[LabelledNote]:
@@ -63,7 +65,7 @@ def train_network(
     labels, vocabulary = knowledge.labels, knowledge.vocabulary
     graph = LabelGraph(knowledge.titles, labels.edges)
     filler = filler_terms(map(knowledge.reader.read, track(material.filler, "Filler")))
-    synthetic = SyntheticNotes(material.wordings, labels, vocabulary, knowledge.lexicon, filler)
+    synthetic = SyntheticNotes(material.wordings, knowledge, filler)
     real = RealNotes(material.part("network"), knowledge)
 
     size = recipe.synthetic_notes_a_step
@@ -103,14 +105,20 @@ def build_bundle(
     export_network(model, graph, knowledge.facts.ranked, writer)
     # The ranker is fitted to, and measured with, the exported files that will be served.
     network = Network.load(writer.seal(), knowledge, Backend())
-    listed = listed_notes(material.wordings, knowledge.labels, recipe.listed_notes, recipe.seed)
+    listed = listed_notes(
+        material.wordings,
+        knowledge.labels,
+        material.coded_by_name,
+        recipe.listed_notes,
+        recipe.seed,
+    )
     fitted, recorded = (
         [example_of(note, knowledge, network) for note in track(notes, "Ranking")]
         for notes in (material.part("ranker") + listed, material.part("network"))
     )
     ranker = fit_ranker(fitted, recorded, knowledge.facts, recipe.seed, DEFAULT_THRESHOLD)
     write_ranker(ranker, knowledge, writer)
-    writer.manifest.scores = _held_out_scores(Coder(writer.seal(), Backend()), material)
+    writer.manifest.scores = _held_out_scores(load_coder(writer.seal(), Backend()), material)
     writer.manifest.training_data |= {
         "phrases": len(knowledge.lexicon.label),
         "notes": {name: len(material.part(name)) for name in ("network", "ranker", "held_out")},
@@ -121,7 +129,7 @@ def _held_out_scores(coder: Coder, material: Material) -> dict[str, dict[str, fl
     by_kind: dict[str, list[Outcome]] = {"all": []}
     for note in material.part("held_out"):
         analysis = analyse(note.text, Encounter(note.setting), coder.knowledge, coder.network)
-        sheet = worked_sheet(analysis, coder.ranker, coder.knowledge)
+        sheet = finished_worksheet(analysis, coder.ranker, coder.knowledge)
         for kind in ("all", note.kind):
             by_kind.setdefault(kind, []).append(outcome_of(sheet, [{code} for code in note.codes]))
     return {kind: measure(outcomes) for kind, outcomes in by_kind.items()}

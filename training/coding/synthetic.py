@@ -5,12 +5,10 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from notecoder.arrays import Floats, Ints
-from notecoder.code_systems.icd9cm.completion import stand_in
-from notecoder.code_systems.icd9cm.notation import category
-from notecoder.coding.labels import LabelSpace
-from notecoder.coding.lexicon import NO_LABEL, Lexicon, Source
-from notecoder.coding.reading import Reading
-from notecoder.coding.vocabulary import PADDING, Vocabulary
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.match.lexicon import NO_LABEL, Source
+from notecoder.coding.match.phrase_finder import Reading
+from notecoder.coding.match.vocabulary import PADDING
 from notecoder.training.coding.lexicon import Wording
 from notecoder.training.zagcnn.trainer import Batch
 
@@ -52,14 +50,8 @@ class _Groups:
 
 
 class SyntheticNotes:
-    def __init__(
-        self,
-        wordings: Sequence[Wording],
-        labels: LabelSpace,
-        vocabulary: Vocabulary,
-        lexicon: Lexicon,
-        filler: Ints,
-    ) -> None:
+    def __init__(self, wordings: Sequence[Wording], knowledge: Knowledge, filler: Ints) -> None:
+        labels, vocabulary, lexicon = knowledge.labels, knowledge.vocabulary, knowledge.lexicon
         wordings = [wording for wording in wordings if 0 < len(wording.words) <= 14]
         self._terms = [vocabulary.encode(wording.words).tolist() for wording in wordings]
         self._inverted = [wording.source in (Source.INDEX, Source.ICD10) for wording in wordings]
@@ -71,15 +63,14 @@ class SyntheticNotes:
 
         self._labels = np.unique(label_of)
         uses = np.zeros(len(labels))
-        stand_ins = [labels.index[stand_in(labels, code)] for code in labels.codes]
-        np.add.at(uses, stand_ins, labels.counts)
+        np.add.at(uses, [knowledge.stem_label(code) for code in labels.codes], labels.counts)
         # Common codes matter most, codes with many wordings have most to learn, and all need some.
         shares = [np.sqrt(uses), np.bincount(label_of, odds, len(labels)), np.ones(len(labels))]
         self._label_odds = sum(
             part * share[self._labels] / share[self._labels].sum()
             for part, share in zip((0.35, 0.45, 0.2), shares, strict=True)
         )
-        self._category = np.unique([category(c) for c in labels.codes], return_inverse=True)[1]
+        self._category = knowledge.facts.category
         self._relatives = _Groups(self._category[self._labels], self._labels)
         phrase, column = np.nonzero(lexicon.terms)
         users = lexicon.label[phrase]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import snowballstemmer
 
-from notecoder.coding.vocabulary import UNKNOWN, Vocabulary
+from notecoder.coding.match.vocabulary import UNKNOWN, Vocabulary
 
 SYNONYMS = Path(__file__).parents[1] / "data" / "synonyms.txt"
 

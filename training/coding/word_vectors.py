@@ -7,7 +7,7 @@ import torch
 from sklearn.decomposition import PCA
 
 from notecoder.arrays import Floats
-from notecoder.coding.vocabulary import PADDING, UNKNOWN, Vocabulary
+from notecoder.coding.match.vocabulary import PADDING, UNKNOWN, Vocabulary
 from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
 from notecoder.training.reports import track
 from notecoder.training.sources.word2vec import read_word_vectors

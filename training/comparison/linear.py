@@ -11,7 +11,7 @@ from sklearn.preprocessing import MultiLabelBinarizer, normalize
 from sklearn.utils.parallel import Parallel, delayed
 
 from notecoder.arrays import Floats, Ints
-from notecoder.coding.network import mean_title_vectors
+from notecoder.coding.rank.network import mean_title_vectors
 from notecoder.training.comparison.task import Scorer, Task
 from notecoder.training.evaluation.groups import UNRANKED
 

@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from notecoder.arrays import Floats, Ints
-from notecoder.code_systems.icd9cm.notation import Kind
 from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.labels.facts import Kind
 from notecoder.errors import UserError
 from notecoder.training.evaluation.groups import ALL_CODES, measure_groups, pools_of
 from notecoder.training.evaluation.served import coded_labels, labels_of_kinds
@@ -100,4 +100,4 @@ def build_task(
         for found in (corpus, *others)
     )
     held = np.array([labels.index[code] for code in held_out], dtype=np.int64)
-    return Task(knowledge, labels_of_kinds(labels, kinds), held, *parts)
+    return Task(knowledge, labels_of_kinds(knowledge, kinds), held, *parts)

@@ -7,9 +7,8 @@ from typing import SupportsFloat
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from notecoder.code_systems.icd9cm.notation import kind_of
 from notecoder.coding.coder import chance_of_any
-from notecoder.coding.sheet import Sheet
+from notecoder.coding.conventions.worksheet import Worksheet
 from notecoder.training.evaluation.calibration import calibration_error
 
 _TOP = 10
@@ -60,12 +59,12 @@ def measure(outcomes: Sequence[Outcome]) -> dict[str, float]:
 
 
 def outcome_of(
-    sheet: Sheet, right: list[set[str]], kinds: Container[str] = ("diagnosis", "procedure")
+    sheet: Worksheet, right: list[set[str]], kinds: Container[str] = ("diagnosis", "procedure")
 ) -> Outcome:
     is_rare = sheet.labels.is_rare
     ranked = sheet.listed()
     return Outcome(
-        [(s.code, s.score) for s in ranked if kind_of(s.code) in kinds],
+        [(s.code, s.score) for s in ranked if sheet.knowledge.kind_of(s.code) in kinds],
         right,
         sheet.threshold,
         rare_chance=chance_of_any(s for s in ranked if is_rare(s.code)),

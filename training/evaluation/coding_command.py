@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from notecoder.coding.knowledge import Knowledge
+from notecoder.code_systems.registry import load_knowledge
 from notecoder.training.coding import options
 from notecoder.training.reports import check_plot_path, report
 
@@ -64,8 +64,8 @@ def evaluate(
     from notecoder.training.site.split import split_by_patient, split_mimic
 
     bundle = options.open_bundle(coding_model)
-    knowledge = Knowledge.load(bundle)
-    intake = options.read_notes(notes, mimic, setting, knowledge.labels)
+    knowledge = load_knowledge(bundle)
+    intake = options.read_notes(notes, mimic, setting, knowledge)
     test, rest = split_mimic(intake.notes) if mimic else (intake.notes, [])
     if model:
         from notecoder.training.coding.word_vectors import starting_vectors

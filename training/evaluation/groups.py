@@ -7,7 +7,7 @@ from statistics import harmonic_mean
 import numpy as np
 
 from notecoder.arrays import Bools, Floats, Ints
-from notecoder.coding.labels import LabelSpace
+from notecoder.coding.labels.space import LabelSpace
 
 FREQUENT, FEW_SHOT, ZERO_SHOT = "Frequent", "Few-shot", "Zero-shot"
 ALL_UNSEEN, ALL_CODES = "All unseen", "All codes"

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from notecoder.arrays import Floats, Ints
-from notecoder.code_systems.icd9cm.notation import Kind, kind_of
+from notecoder.code_systems.registry import load_coder
 from notecoder.coding.analysis import analyse
-from notecoder.coding.coder import Coder, worked_sheet
+from notecoder.coding.coder import Coder, finished_worksheet
 from notecoder.coding.encounter import Encounter
-from notecoder.coding.labels import LabelSpace
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.labels.facts import Kind
+from notecoder.coding.labels.space import LabelSpace
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import Bundle
 from notecoder.training.evaluation.groups import (
@@ -28,17 +30,19 @@ def coded_labels(note: SiteNote, labels: LabelSpace) -> Ints:
     return np.array([labels.index[code] for code in note.codes])
 
 
-def labels_of_kinds(labels: LabelSpace, kinds: set[Kind]) -> Ints:
-    return np.array([i for i in labels.billable_labels if kind_of(labels.codes[i]) in kinds])
+def labels_of_kinds(knowledge: Knowledge, kinds: set[Kind]) -> Ints:
+    return np.array(
+        [i for i in knowledge.labels.billable_labels if knowledge.facts.kind(i) in kinds]
+    )
 
 
 def measure_bundle(
     bundle: Bundle, notes: Sequence[SiteNote], kinds: set[Kind]
 ) -> tuple[dict[str, Figures], dict[str, Pool]]:
-    coder = Coder(bundle, Backend())
+    coder = load_coder(bundle, Backend())
     labels = coder.knowledge.labels
     right = [coded_labels(note, labels) for note in notes]
-    pools = pools_of(labels, labels_of_kinds(labels, kinds), right)
+    pools = pools_of(labels, labels_of_kinds(coder.knowledge, kinds), right)
     figures = measure_groups(_scores(coder, notes), right, pools, coder.ranker.threshold)
     return {"Random": random_figures(right, pools), bundle.manifest.name: figures}, pools
 
@@ -48,6 +52,6 @@ def _scores(coder: Coder, notes: Sequence[SiteNote]) -> Iterator[Floats]:
     for note in track(notes, "Coding"):
         analysis = analyse(note.text, Encounter(note.setting), knowledge, coder.network)
         scores = np.full(len(knowledge.labels), UNRANKED)
-        for suggestion in worked_sheet(analysis, coder.ranker, knowledge).listed():
+        for suggestion in finished_worksheet(analysis, coder.ranker, knowledge).listed():
             scores[knowledge.labels.index[suggestion.code]] = suggestion.score
         yield scores

@@ -3,6 +3,7 @@
 from pathlib import Path
 from string import Template
 
+from notecoder.coding.knowledge import Knowledge
 from notecoder.runtime.bundle import Manifest
 from notecoder.training.reports import markdown_table
 
@@ -28,11 +29,13 @@ def verdict(manifest: Manifest) -> str:
     return table
 
 
-def model_card(manifest: Manifest) -> str:
+def model_card(manifest: Manifest, knowledge: Knowledge) -> str:
     data = manifest.training_data
     return Template(_CARD.read_text(encoding="utf-8")).substitute(
         data,
         name=manifest.name,
+        code_system=knowledge.system.title,
+        edition=knowledge.edition,
         version=manifest.version,
         method="Fine-tuned from" if data["fine_tuned"] else "Trained anew, with the phrases of",
         notes=f"{sum(data['notes'].values()):,}",

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from notecoder.arrays import Ints
-from notecoder.coding.candidates import PLAIN_MERIT
 from notecoder.coding.knowledge import Knowledge
-from notecoder.coding.reading import NOT_THE_CASE
-from notecoder.coding.vocabulary import PADDING, UNKNOWN, Vocabulary
+from notecoder.coding.match.candidates import PLAIN_MERIT
+from notecoder.coding.match.phrase_finder import NOT_THE_CASE
+from notecoder.coding.match.vocabulary import PADDING, UNKNOWN, Vocabulary
 from notecoder.training.coding.real_notes import Lesson, labels_to_score
 from notecoder.training.coding.synthetic import filler_terms
 from notecoder.training.reports import track
@@ -73,7 +73,7 @@ def read_corpus(notes: Sequence[SiteNote], knowledge: Knowledge, new_words: bool
         affirmed = reading.affirmed_positions()
         ends = (np.diff(reading.note.clause[affirmed]) > 0) | (np.diff(affirmed) > 1)
         clauses = np.insert(terms[affirmed], np.flatnonzero(ends) + 1, PADDING)
-        right = note.labelled().right_labels(knowledge.labels)
+        right = note.labelled().right_labels(knowledge)
         plain = matches.label[(matches.merit >= PLAIN_MERIT) & (matches.flags & NOT_THE_CASE == 0)]
         unmatched = set(right).difference(plain.tolist())
         read.append(ReadNote(note, clauses, labels_to_score(right, matches), right, unmatched))

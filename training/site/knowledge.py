@@ -6,12 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from notecoder.code_systems.icd9cm.completion import stand_in
 from notecoder.coding.knowledge import Knowledge
-from notecoder.coding.lexicon import Source
-from notecoder.coding.vocabulary import PADDING, Vocabulary
-from notecoder.training.coding.label_facts import recounted
+from notecoder.coding.match.lexicon import Source
+from notecoder.coding.match.vocabulary import PADDING, Vocabulary
 from notecoder.training.coding.lexicon import Wording
+from notecoder.training.coding.usage import recounted
 from notecoder.training.site.notes import SiteNote
 from notecoder.training.site.wordings import SiteWording
 
@@ -42,7 +41,7 @@ def with_counts(
     counts = [n * keep + added[code] for code, n in zip(labels.codes, labels.counts, strict=True)]
     uses, leads = np.zeros((2, len(labels)))
     for note in prior_notes:
-        ranked = [labels.index[stand_in(labels, code)] for code in note.codes]
+        ranked = [knowledge.stem_label(code) for code in note.codes]
         uses[ranked] += 1
         leads[ranked[0]] += 1
     facts = recounted(knowledge.facts, uses, leads, keep)

@@ -8,8 +8,8 @@ import numpy as np
 
 from notecoder.arrays import Floats
 from notecoder.coding.knowledge import Knowledge
-from notecoder.coding.network import mean_title_vectors
-from notecoder.coding.vocabulary import UNKNOWN
+from notecoder.coding.match.vocabulary import UNKNOWN
+from notecoder.coding.rank.network import mean_title_vectors
 from notecoder.training.coding.lexicon import Wording
 from notecoder.training.coding.real_notes import batch_of
 from notecoder.training.coding.synthetic import SyntheticNotes
@@ -54,10 +54,8 @@ def with_new_words(vectors: Floats, knowledge: Knowledge, wordings: list[SiteWor
 def train_network(
     model: Zagcnn, graph: LabelGraph, knowledge: Knowledge, course: Course, checkpoint: Checkpoint
 ) -> Progress:
-    corpus, labels = course.corpus, knowledge.labels
-    synthetic = SyntheticNotes(
-        course.rehearsed, labels, knowledge.vocabulary, knowledge.lexicon, corpus.filler
-    )
+    corpus = course.corpus
+    synthetic = SyntheticNotes(course.rehearsed, knowledge, corpus.filler)
     real = ByLength(corpus.notes, ReadNote.length, _NOTES_A_STEP)
     # The site's common codes must also be seen where they are wrong.
     used = [label for note in corpus.notes for label in note.right]

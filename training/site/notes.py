@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, cast, get_args
 
-from notecoder.code_systems.icd9cm.notation import Kind, kind_of
 from notecoder.coding.encounter import Setting
-from notecoder.coding.labels import LabelSpace
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.labels.facts import Kind
 from notecoder.documents.document import LONGEST_NOTE
 from notecoder.tables.reading import TableError, read_table
 from notecoder.training.coding.labelled_notes import LabelledNote
@@ -18,7 +18,6 @@ from notecoder.training.site.codes import Fault, holds_number, read_codes
 from notecoder.training.sources.mimic import read_admissions
 
 _EXAMPLES = 8
-_ICD10_ROW = "its codes are ICD-10"
 
 
 @dataclass(slots=True)
@@ -50,6 +49,7 @@ class Intake:
     """Rows are named by number and never quoted."""
 
     source: Path
+    knowledge: Knowledge  # Of the bundle whose codes they must be.
     notes: list[SiteNote] = field(default_factory=list)
     rows: int = 0
     joined: int = 0
@@ -61,7 +61,11 @@ class Intake:
     @property
     def kinds(self) -> set[Kind]:
         """A file with no procedures says nothing of them, and is not held against them."""
-        return {kind_of(code) for note in self.notes for code in note.codes}
+        return {self.knowledge.kind_of(code) for note in self.notes for code in note.codes}
+
+    @property
+    def foreign_row(self) -> str:
+        return f"its codes are {Fault.FOREIGN.worded_for(self.knowledge)}"
 
     def digest(self) -> str:
         digest = hashlib.sha256()
@@ -87,13 +91,15 @@ class Intake:
             yield f"Rows skipped because {cause}: {len(rows):,} (row {_some(map(str, rows))})."
         for fault, uses in self.faults.items():
             named = _some(f"{code} x{count}" for code, count in uses.most_common() if code)
-            yield f"Codes left out as {fault}: {uses.total():,}{named and f' ({named})'}."
+            cause = fault.worded_for(self.knowledge)
+            yield f"Codes left out as {cause}: {uses.total():,}{named and f' ({named})'}."
 
     def check(self) -> None:
-        if len(self.skipped.get(_ICD10_ROW, ())) > len(self.notes):
-            raise TableError(self.source, "its codes are ICD-10, and this model learns ICD-9-CM")
+        title = self.knowledge.system.title
+        if len(self.skipped.get(self.foreign_row, ())) > len(self.notes):
+            raise TableError(self.source, f"{self.foreign_row}, and this model learns {title}")
         if not self.notes:
-            raise TableError(self.source, "no row has both a note and a billable ICD-9-CM code")
+            raise TableError(self.source, f"no row has both a note and a billable {title} code")
 
 
 def _some(items: Iterable[str]) -> str:
@@ -101,11 +107,11 @@ def _some(items: Iterable[str]) -> str:
     return ", ".join(items[:_EXAMPLES] + ["..."] * (len(items) > _EXAMPLES))
 
 
-def read_coded_table(path: Path, labels: LabelSpace, setting: Setting) -> Intake:
-    return _take_in(path, _table_records(path, setting), labels)
+def read_coded_table(path: Path, knowledge: Knowledge, setting: Setting) -> Intake:
+    return _take_in(path, _table_records(path, setting), knowledge)
 
 
-def read_mimic(folder: Path, labels: LabelSpace) -> Intake:
+def read_mimic(folder: Path, knowledge: Knowledge) -> Intake:
     records = (
         _Record(
             number,
@@ -117,7 +123,7 @@ def read_mimic(folder: Path, labels: LabelSpace) -> Intake:
         )
         for number, stay in enumerate(read_admissions(folder), 1)
     )
-    return _take_in(folder, records, labels)
+    return _take_in(folder, records, knowledge)
 
 
 def _table_records(path: Path, usual_setting: Setting) -> Iterator[_Record]:
@@ -140,12 +146,12 @@ def _table_records(path: Path, usual_setting: Setting) -> Iterator[_Record]:
         )
 
 
-def _take_in(source: Path, records: Iterable[_Record], labels: LabelSpace) -> Intake:
-    intake = Intake(source)
+def _take_in(source: Path, records: Iterable[_Record], knowledge: Knowledge) -> Intake:
+    intake = Intake(source, knowledge)
     by_id: dict[tuple[str, str, bytes], SiteNote] = {}
     for record in records:
         intake.rows += 1
-        if not (codes := _usable_codes(record, labels, intake)):
+        if not (codes := _usable_codes(record, intake)):
             continue
         packed = zlib.compress(record.text.encode(errors="replace"), 1)
         # A database join gives a row for each code, and repeats the note in all of them.
@@ -162,17 +168,21 @@ def _take_in(source: Path, records: Iterable[_Record], labels: LabelSpace) -> In
     return intake
 
 
-def _usable_codes(record: _Record, labels: LabelSpace, intake: Intake) -> list[str]:
+def _usable_codes(record: _Record, intake: Intake) -> list[str]:
     """None of them, if the row is skipped."""
-    found = [pair for kind, cell in record.codes.items() for pair in read_codes(cell, kind, labels)]
+    found = [
+        pair
+        for kind, cell in record.codes.items()
+        for pair in read_codes(cell, kind, intake.knowledge)
+    ]
     codes = [code for code, fault in found if not fault]
-    # Some V and E codes exist in both editions, so the row's others can't be trusted either.
-    is_icd10 = sum(fault is Fault.ICD10 for _, fault in found) >= max(len(codes), 1)
+    # Some codes exist in both systems, so the row's others can't be trusted either.
+    is_foreign = sum(fault is Fault.FOREIGN for _, fault in found) >= max(len(codes), 1)
     for code, fault in found:
-        if fault and not is_icd10:
+        if fault and not is_foreign:
             intake.faults[fault][code] += 1
     for applies, cause in (
-        (is_icd10, _ICD10_ROW),
+        (is_foreign, intake.foreign_row),
         (not record.text.strip(), "the note is blank"),
         (len(record.text) > LONGEST_NOTE, f"the note is over {LONGEST_NOTE:,} characters"),
         (not codes, "it has no billable code"),

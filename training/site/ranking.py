@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from notecoder.code_systems.icd9cm.notation import Kind
 from notecoder.coding.analysis import analyse
-from notecoder.coding.coder import worked_sheet
+from notecoder.coding.coder import finished_worksheet
 from notecoder.coding.encounter import Encounter
 from notecoder.coding.knowledge import Knowledge
-from notecoder.coding.label_facts import PROCEDURE
-from notecoder.coding.network import Network
-from notecoder.coding.ranker import Ranker
+from notecoder.coding.labels.facts import PROCEDURE, Kind
+from notecoder.coding.rank.network import Network
+from notecoder.coding.rank.ranker import Ranker
 from notecoder.training.coding.labelled_notes import LabelledNote
 from notecoder.training.coding.ranker import Example, example_of
 from notecoder.training.evaluation.coding import Outcome, measure, outcome_of
@@ -47,6 +46,6 @@ class Examiner:
         for note in track(notes, "Validating"):
             analysis = analyse(note.text, Encounter(note.setting), self.knowledge, self.network)
             for ranker, found in zip(rankers, outcomes, strict=True):
-                sheet = worked_sheet(analysis, ranker, self.knowledge)
+                sheet = finished_worksheet(analysis, ranker, self.knowledge)
                 found.append(outcome_of(sheet, [{code} for code in note.codes], self.kinds))
         return [measure(found) for found in outcomes]

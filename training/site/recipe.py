@@ -6,15 +6,15 @@ from dataclasses import asdict, dataclass, replace
 
 import torch
 
-from notecoder.coding.coder import Coder
+from notecoder.code_systems.registry import load_coder
 from notecoder.coding.knowledge import Knowledge
-from notecoder.coding.network import Network
-from notecoder.coding.ranker import Ranker
+from notecoder.coding.rank.network import Network
+from notecoder.coding.rank.ranker import Ranker
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import Bundle
 from notecoder.runtime.bundle_writer import BundleWriter
+from notecoder.training.code_systems.registry import TRAINING_SYSTEMS
 from notecoder.training.coding.knowledge import write_knowledge
-from notecoder.training.coding.labelled_notes import read_labelled_notes
 from notecoder.training.coding.lexicon import Wording
 from notecoder.training.coding.listed_notes import listed_notes
 from notecoder.training.coding.ranker import fit_ranker, track_record, write_ranker
@@ -88,7 +88,7 @@ def build_site_bundle(
         "digest": (digest := intake.digest()),
         "notes": sizes,
     }
-    coder = Coder(start, Backend())
+    coder = load_coder(start, Backend())
     known, start_ranker = coder.knowledge, coder.ranker
     if parts.validation:
         before = Examiner(known, coder.network, intake.kinds)
@@ -171,7 +171,10 @@ def _rankers(
     fitted = list(examiner.judged(parts.ranker))
     sample = chance.sample(parts.network, min(len(parts.network), _MOST_RANKER_NOTES))
     recorded = list(examiner.judged(sample))
-    listed = listed_notes(rehearsed, knowledge.labels, _LISTED_NOTES, recipe.seed)
+    system = TRAINING_SYSTEMS[knowledge.system.name]
+    listed = listed_notes(
+        rehearsed, knowledge.labels, system.coded_by_name, _LISTED_NOTES, recipe.seed
+    )
     if not recipe.fine_tunes:
         examples = [*fitted, *examiner.examples(listed)]
         return {
@@ -184,7 +187,7 @@ def _rankers(
     }
     if parts.validation and fitted:
         # Notes that the site never wrote, on which a refit must answer as the start does.
-        others = listed + chance.sample(read_labelled_notes(), _WRITTEN_NOTES)
+        others = listed + chance.sample(system.labelled_notes(None), _WRITTEN_NOTES)
         examples = [*fitted, *examiner.unjudged(others)]
         rankers["refitted"] = fit_ranker(
             examples, recorded, knowledge.facts, recipe.seed, start.threshold, start

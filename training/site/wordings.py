@@ -8,7 +8,7 @@ import numpy as np
 from scipy.stats import binom
 
 from notecoder.arrays import Bools, Ints
-from notecoder.coding.vocabulary import PADDING, UNKNOWN, Vocabulary
+from notecoder.coding.match.vocabulary import PADDING, UNKNOWN, Vocabulary
 from notecoder.training.coding.lexicon import NEVER_MATCHED
 from notecoder.training.reports import track
 from notecoder.training.site.corpus import LEAST_PATIENTS, Corpus, ReadNote

@@ -7,6 +7,7 @@ from functools import partial
 from notecoder.bulk.note import Note
 from notecoder.bulk.options import ModelChoice, Options
 from notecoder.bulk.output_rows import OutputRows, coded_rows, error_row
+from notecoder.code_systems import registry
 from notecoder.coding.coder import Coder
 from notecoder.coding.document import code_document
 from notecoder.coding.reply import CodedNote
@@ -17,7 +18,7 @@ from notecoder.runtime.backend import Backend, choose_device
 
 def load_coder(model: ModelChoice, worker: int = 0) -> Coder:
     device = choose_device(model.device, model.runtime, model.bundle, worker)
-    return Coder(model.bundle, Backend(model.runtime, device), model.extra_codes)
+    return registry.load_coder(model.bundle, Backend(model.runtime, device), model.extra_codes)
 
 
 def load_until_exit(model: ModelChoice, worker: int = 0) -> Coder:

@@ -1,7 +1,7 @@
 """Fifth digits that the whole note decides, not the words that name the condition."""
 
-from notecoder.code_systems.icd9cm.notation import CodeSet
-from notecoder.coding.labels import LabelSpace
+from notecoder.code_systems.icd9cm.code_sets import CodeSet
+from notecoder.coding.labels.space import LabelSpace
 
 DIABETES = CodeSet("249 250")
 INFARCTIONS = CodeSet("410")
@@ -14,8 +14,8 @@ def with_fifth_digit(labels: LabelSpace, code: str, preferred: str) -> str:
     return next(filter(labels.is_billable, choices), code)
 
 
-def stand_in(labels: LabelSpace, code: str) -> str:
-    """The sibling that is matched and ranked for all of them, until a rule picks the digit."""
+def stem_of(labels: LabelSpace, code: str) -> str:
+    """The sibling that is matched and ranked for all of them, until the digit is picked."""
     if code in DIABETES:
         return with_fifth_digit(labels, code, "0")
     if code in INFARCTIONS or code in EPISODE_OF_PREGNANCY:

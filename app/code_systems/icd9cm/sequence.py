@@ -1,13 +1,12 @@
 """Puts the recommended codes in claim order."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 
-from notecoder.code_systems.icd9cm.completion import stand_in
-from notecoder.code_systems.icd9cm.notation import EXTERNAL_CAUSES, SYMPTOMS, CodeSet, kind_of
+from notecoder.code_systems.icd9cm.code_sets import EXTERNAL_CAUSES, SYMPTOMS, CodeSet
+from notecoder.code_systems.icd9cm.notation import kind_of
 from notecoder.code_systems.icd9cm.rules.tables import tabular_note
-from notecoder.coding.knowledge import Knowledge
-from notecoder.coding.sheet import Sheet, Suggestion
+from notecoder.coding.code_system import Sequence
+from notecoder.coding.conventions.worksheet import Suggestion, Worksheet
 from notecoder.text.assertion import HISTORICAL
 from notecoder.text.sections import SECTION
 
@@ -25,25 +24,16 @@ _SECTION_WORTH = {
 }
 
 
-@dataclass(frozen=True)
-class Sequence:
-    principal: str | None
-    secondary: list[str]
-    procedures: list[str]
-
-
-def claim_order(sheet: Sheet, knowledge: Knowledge) -> Sequence:
+def claim_order(sheet: Worksheet) -> Sequence:
     accepted = sheet.accepted()
     diagnoses = [s for s in accepted if kind_of(s.code) == "diagnosis"]
     procedures = [s.code for s in accepted if kind_of(s.code) == "procedure"]
-    eligible = [s for s in diagnoses if _may_lead(s, diagnoses, sheet, knowledge)]
+    eligible = [s for s in diagnoses if _may_lead(s, diagnoses, sheet)]
     eligible = next(
         filter(None, ([s for s in eligible if s.code in c] for c in _ALWAYS_LEAD)), eligible
     )
     heads = _section_heads(eligible, sheet)
-    lead = max(
-        eligible, key=lambda s: heads[s.code] + _claim_to_lead(s, sheet, knowledge), default=None
-    )
+    lead = max(eligible, key=lambda s: heads[s.code] + _principal_score(s, sheet), default=None)
     secondary = [s.code for s in diagnoses if s is not lead]
     for code in list(secondary):
         underlying = tabular_note(sheet.tables.code_first, code)
@@ -57,22 +47,20 @@ def claim_order(sheet: Sheet, knowledge: Knowledge) -> Sequence:
     )
 
 
-def _may_lead(
-    suggestion: Suggestion, diagnoses: list[Suggestion], sheet: Sheet, knowledge: Knowledge
-) -> bool:
+def _may_lead(suggestion: Suggestion, diagnoses: list[Suggestion], sheet: Worksheet) -> bool:
     code, label = suggestion.code, sheet.labels.index[suggestion.code]
-    if code in _NEVER_LEAD or knowledge.edits.listed("principal_manifestation")[label]:
+    if code in _NEVER_LEAD or sheet.knowledge.edits.listed("principal_manifestation")[label]:
         return False
     if (
         sheet.encounter.setting == "inpatient"
-        and knowledge.edits.listed("principal_unacceptable")[label]
+        and sheet.knowledge.edits.listed("principal_unacceptable")[label]
     ):
         return False
     underlying = tabular_note(sheet.tables.code_first, code)
     return not any(other.code in underlying for other in diagnoses if other is not suggestion)
 
 
-def _section_heads(eligible: list[Suggestion], sheet: Sheet) -> defaultdict[str, float]:
+def _section_heads(eligible: list[Suggestion], sheet: Worksheet) -> defaultdict[str, float]:
     """What each code earns by being the first of its section."""
     worth, heads = dict(_SECTION_WORTH), defaultdict[str, float](float)
     for position, code in sorted((m.words[0], s.code) for s in eligible for m in s.mentions):
@@ -80,8 +68,8 @@ def _section_heads(eligible: list[Suggestion], sheet: Sheet) -> defaultdict[str,
     return heads
 
 
-def _claim_to_lead(suggestion: Suggestion, sheet: Sheet, knowledge: Knowledge) -> float:
-    label = sheet.labels.index[stand_in(sheet.labels, suggestion.code)]
+def _principal_score(suggestion: Suggestion, sheet: Worksheet) -> float:
+    label = sheet.knowledge.stem_label(suggestion.code)
     is_past = all(mention.flags & HISTORICAL for mention in suggestion.mentions)
-    usual = float(knowledge.facts.principal_share[label])
+    usual = float(sheet.knowledge.facts.principal_share[label])
     return suggestion.score + usual - 0.4 * (suggestion.code in SYMPTOMS) - 0.5 * is_past

@@ -1,7 +1,5 @@
 """ICD-9-CM conventions. Each rule is a function that edits the worksheet; order matters."""
 
-from collections.abc import Callable
-
 from notecoder.code_systems.icd9cm.rules import (
     causes,
     childbirth,
@@ -15,9 +13,7 @@ from notecoder.code_systems.icd9cm.rules import (
     procedures,
     sepsis,
 )
-from notecoder.coding.sheet import Sheet
-
-Rule = Callable[[Sheet], None]
+from notecoder.coding.code_system import Rule
 
 RULES: tuple[Rule, ...] = (
     # Which mentions count.
@@ -59,7 +55,8 @@ RULES: tuple[Rule, ...] = (
     procedures.approach_is_not_coded,
     causes.circumstance_must_be_stated,
     causes.external_cause_never_alone,
-    # Fifth digits.
+)
+FIFTH_DIGITS: tuple[Rule, ...] = (
     diabetes.diabetes_type_and_control,
     diabetes.long_term_insulin,
     childbirth.episode_of_pregnancy,

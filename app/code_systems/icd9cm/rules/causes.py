@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from notecoder.code_systems.icd9cm.notation import EXTERNAL_CAUSES, POISONINGS, CodeSet, kind_of
-from notecoder.code_systems.icd9cm.rules.drug_names import drugs_at
+from notecoder.code_systems.icd9cm.code_sets import EXTERNAL_CAUSES, POISONINGS, CodeSet
+from notecoder.code_systems.icd9cm.notation import kind_of
+from notecoder.code_systems.icd9cm.rules.drug_names import DrugRow, drugs_at
 from notecoder.code_systems.icd9cm.rules.tables import read_table, read_wordings
-from notecoder.coding.code_tables import DrugRow
-from notecoder.coding.sheet import Mention, Sheet, Suggestion
+from notecoder.coding.conventions.worksheet import Mention, Suggestion, Worksheet
 from notecoder.text.assertion import HISTORICAL
 from notecoder.text.sections import SECTION
 
@@ -26,7 +26,7 @@ _INTENTS = ("undetermined", "assault", "suicide")
 _BLAME_REACH, _EVENT_REACH = 4, 8
 
 
-def poisoning(sheet: Sheet) -> None:
+def poisoning(sheet: Worksheet) -> None:
     """The substance, then its effects, then the intent. Never an adverse-effect code as well."""
     toxic = sheet.accepted(POISONINGS)
     events = [m for _, m in sheet.find_all(_WORDS["wrongly_taken"]) if not m.flags & HISTORICAL]
@@ -54,7 +54,7 @@ def poisoning(sheet: Sheet) -> None:
             sheet.overrule(other, "The substance and the intent give another code.")
 
 
-def adverse_effect(sheet: Sheet) -> None:
+def adverse_effect(sheet: Worksheet) -> None:
     """A recommended condition that the note blames on a drug takes that drug's E code."""
     for cause in sheet.accepted(_ADVERSE_EFFECTS):
         if all(sheet.note.section[mention.words[0]] in _DRUG_LISTS for mention in cause.mentions):
@@ -68,7 +68,9 @@ def adverse_effect(sheet: Sheet) -> None:
                 sheet.add(row.therapeutic, effect.score * 0.9, [Mention(words)], rule)
 
 
-def _blamed_drugs(sheet: Sheet, effect: Suggestion) -> Iterator[tuple[DrugRow, tuple[int, ...]]]:
+def _blamed_drugs(
+    sheet: Worksheet, effect: Suggestion
+) -> Iterator[tuple[DrugRow, tuple[int, ...]]]:
     clause = sheet.note.clause
     words = {position for mention in effect.mentions for position in mention.words}
     for _, cue in sheet.find_all(_WORDS["blames"], effect):
@@ -86,7 +88,7 @@ def _blamed_drugs(sheet: Sheet, effect: Suggestion) -> Iterator[tuple[DrugRow, t
             yield row, tuple(sorted({*name, *cue.words}))
 
 
-def complications_of_care(sheet: Sheet) -> None:
+def complications_of_care(sheet: Worksheet) -> None:
     """Coming after a procedure is not enough: the note must tie the problem to it."""
     for complication in sheet.accepted(_COMPLICATIONS_OF_CARE):
         if not sheet.find(_WORDS["linked"], complication):
@@ -104,7 +106,7 @@ def complications_of_care(sheet: Sheet) -> None:
                     sheet.add(condition.code, score, condition.mentions, None)
 
 
-def circumstance_must_be_stated(sheet: Sheet) -> None:
+def circumstance_must_be_stated(sheet: Worksheet) -> None:
     """The tabular list names a knife or cholera under these codes, but only as examples."""
     for codes, circumstance in _CIRCUMSTANCES:
         if (causes := sheet.accepted(codes)) and not sheet.find(_WORDS[circumstance]):
@@ -112,7 +114,7 @@ def circumstance_must_be_stated(sheet: Sheet) -> None:
                 sheet.overrule(cause, f"The note does not put it down to {circumstance}.")
 
 
-def external_cause_never_alone(sheet: Sheet) -> None:
+def external_cause_never_alone(sheet: Worksheet) -> None:
     accepted = sheet.accepted()
     if all(suggestion.code in EXTERNAL_CAUSES for suggestion in accepted):
         for cause in accepted:

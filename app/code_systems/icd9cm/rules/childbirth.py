@@ -2,10 +2,10 @@
 
 import re
 
+from notecoder.code_systems.icd9cm.code_sets import OBSTETRIC, PERINATAL, CodeSet, code_set
 from notecoder.code_systems.icd9cm.completion import EPISODE_OF_PREGNANCY, with_fifth_digit
-from notecoder.code_systems.icd9cm.notation import OBSTETRIC, PERINATAL, CodeSet, code_set
 from notecoder.code_systems.icd9cm.rules.tables import read_table, read_wordings
-from notecoder.coding.sheet import Mention, Sheet
+from notecoder.coding.conventions.worksheet import Mention, Worksheet
 from notecoder.text.assertion import HISTORICAL
 
 _TABLE = read_table("childbirth")
@@ -20,12 +20,12 @@ _NEWBORN_YEARS = 28 / 365
 _OUTCOME_WORDS = (("triplets?", "V27.5"), ("twins?", "V27.2"), (r"stillb\w+|fetal demise", "V27.1"))
 
 
-def _is_newborn(sheet: Sheet) -> bool:
+def _is_newborn(sheet: Worksheet) -> bool:
     age = sheet.encounter.age
     return age is not None and age <= _NEWBORN_YEARS
 
 
-def _delivery(sheet: Sheet) -> Mention | None:
+def _delivery(sheet: Worksheet) -> Mention | None:
     if sheet.encounter.setting == "outpatient" or sheet.find(_WORDS["no_delivery_now"]):
         return None
     # "Status post cesarean" is this stay's delivery, unless the note says that it was earlier.
@@ -39,7 +39,7 @@ def _delivery(sheet: Sheet) -> Mention | None:
     )
 
 
-def conditions_in_pregnancy(sheet: Sheet) -> None:
+def conditions_in_pregnancy(sheet: Worksheet) -> None:
     if _is_newborn(sheet) or sheet.accepted(_EARLY_LOSS):
         return
     if incidental := sheet.find(_WORDS["incidental"]):
@@ -58,7 +58,7 @@ def conditions_in_pregnancy(sheet: Sheet) -> None:
             sheet.add(found[0].code, leading[0].score * 0.9, found[0].mentions, rule)
 
 
-def episode_of_pregnancy(sheet: Sheet) -> None:
+def episode_of_pregnancy(sheet: Worksheet) -> None:
     """The fifth digit: 1 or 2 delivered in this stay, 3 still pregnant, 4 after an earlier stay."""
     conditions = sheet.listed(EPISODE_OF_PREGNANCY)
     if not conditions:
@@ -73,7 +73,7 @@ def episode_of_pregnancy(sheet: Sheet) -> None:
         sheet.recode(condition, with_fifth_digit(sheet.labels, condition.code, digits), rule)
 
 
-def delivery(sheet: Sheet) -> None:
+def delivery(sheet: Worksheet) -> None:
     mothers = sheet.accepted(_MOTHERS)
     if not mothers or _is_newborn(sheet):
         return
@@ -107,7 +107,7 @@ def delivery(sheet: Sheet) -> None:
         )
 
 
-def perinatal_codes(sheet: Sheet) -> None:
+def perinatal_codes(sheet: Worksheet) -> None:
     if not _is_newborn(sheet):
         return
     for mothers in sheet.accepted(_MOTHERS):
@@ -121,7 +121,7 @@ def perinatal_codes(sheet: Sheet) -> None:
             sheet.put_aside(condition, "age")
 
 
-def type_of_birth(sheet: Sheet) -> None:
+def type_of_birth(sheet: Worksheet) -> None:
     if not _is_newborn(sheet):
         return
     later = sheet.encounter.setting == "outpatient" or sheet.find(_WORDS["after_birth_stay"])

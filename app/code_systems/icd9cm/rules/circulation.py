@@ -2,9 +2,9 @@
 
 import re
 
+from notecoder.code_systems.icd9cm.code_sets import CodeSet
 from notecoder.code_systems.icd9cm.completion import INFARCTIONS
-from notecoder.code_systems.icd9cm.notation import CodeSet
-from notecoder.coding.sheet import Sheet
+from notecoder.coding.conventions.worksheet import Worksheet
 
 _HYPERTENSION = CodeSet("401-404")
 _HYPERTENSIVE_KIDNEY = CodeSet("403 404")
@@ -18,7 +18,7 @@ _BLAMES_HYPERTENSION = (
 _UNRELATED = re.compile(r"(?:not (?:due|related|secondary)|unrelated) to (?:\w+ )?hypertension")
 
 
-def hypertensive_disease(sheet: Sheet) -> None:
+def hypertensive_disease(sheet: Worksheet) -> None:
     """The link to the kidney is assumed. The link to the heart must be written."""
     forms, kidney = sheet.accepted(_HYPERTENSION), sheet.accepted(_KIDNEY_DISEASE)
     if kidney and not forms and (forms := sheet.named(_HYPERTENSION)[:1]):
@@ -51,7 +51,7 @@ def hypertensive_disease(sheet: Sheet) -> None:
         sheet.add("585.9", forms[0].score, mentions, f"{code} takes a second code for the stage.")
 
 
-def infarction_age(sheet: Sheet) -> None:
+def infarction_age(sheet: Worksheet) -> None:
     """410 lasts eight weeks. Its fifth digit is 1 for the first episode of care, then 2."""
     for infarction in sheet.accepted(INFARCTIONS):
         if sheet.find(

@@ -1,8 +1,8 @@
 """Diabetes: its complications, its type and control, and long-term insulin."""
 
+from notecoder.code_systems.icd9cm.code_sets import CodeSet
 from notecoder.code_systems.icd9cm.completion import DIABETES
-from notecoder.code_systems.icd9cm.notation import CodeSet
-from notecoder.coding.sheet import Sheet
+from notecoder.coding.conventions.worksheet import Worksheet
 
 _PRIMARY = CodeSet("250")
 # The fourth digit, the complication as the note may name it, and its manifestation code.
@@ -30,7 +30,7 @@ _ROUTINE_INSULIN = (
 )
 
 
-def diabetic_complications(sheet: Sheet) -> None:
+def diabetic_complications(sheet: Worksheet) -> None:
     diabetes = sheet.accepted(_PRIMARY)
     if not diabetes:
         return
@@ -49,7 +49,7 @@ def diabetic_complications(sheet: Sheet) -> None:
             sheet.put_aside(unattributed, "combined")
 
 
-def diabetes_type_and_control(sheet: Sheet) -> None:
+def diabetes_type_and_control(sheet: Worksheet) -> None:
     """No stated type means type 2, even on insulin. "Uncontrolled" must be written."""
     forms = sheet.listed(DIABETES)
     if not forms:
@@ -70,7 +70,7 @@ def diabetes_type_and_control(sheet: Sheet) -> None:
         sheet.recode(form, f"{form.code[:-1]}{digit}", rule)
 
 
-def long_term_insulin(sheet: Sheet) -> None:
+def long_term_insulin(sheet: Worksheet) -> None:
     diabetes = [form for form in sheet.accepted(DIABETES) if form.code[-1] in "02"]
     if diabetes and (mention := sheet.find(_ROUTINE_INSULIN)):
         sheet.add(

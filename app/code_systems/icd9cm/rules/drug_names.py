@@ -1,18 +1,30 @@
 """Finds the drug table's names in a note."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from notecoder.code_systems.icd9cm.rules.tables import read_table
-from notecoder.coding.code_tables import LONGEST_DRUG_NAME, DrugRow
-from notecoder.coding.reading import NOT_THE_CASE
-from notecoder.coding.sheet import Sheet
+from notecoder.coding.conventions.worksheet import Worksheet
+from notecoder.coding.match.phrase_finder import NOT_THE_CASE
 from notecoder.text.note import Note
 
 # The table lists these as preparations, but a note means the patient's own.
 _OF_THE_BODY = frozenset(read_table("causes")["of_the_body"].split())
+LONGEST_DRUG_NAME = 5  # In words.
 
 
-def drugs_at(sheet: Sheet, positions: Iterable[int]) -> Iterator[tuple[DrugRow, range]]:
+class DrugRow(NamedTuple):
+    """A row of the Table of Drugs and Chemicals. "-" stands where there is no code."""
+
+    poisoning: str
+    accident: str
+    therapeutic: str
+    suicide: str
+    assault: str
+    undetermined: str
+
+
+def drugs_at(sheet: Worksheet, positions: Iterable[int]) -> Iterator[tuple[DrugRow, range]]:
     """The longest name over each position, so a calcium channel blocker is not calcium."""
     note, drugs, found = sheet.note, sheet.tables.drugs, range(0)
     for position in positions:

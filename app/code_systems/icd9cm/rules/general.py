@@ -1,8 +1,9 @@
 """Conventions that hold in every chapter."""
 
-from notecoder.code_systems.icd9cm.notation import CodeSet, category, code_set, kind_of
+from notecoder.code_systems.icd9cm.code_sets import CodeSet, code_set, is_prefix
+from notecoder.code_systems.icd9cm.notation import category, kind_of
 from notecoder.code_systems.icd9cm.rules.tables import EXPLAINED_SYMPTOMS, read_table, tabular_note
-from notecoder.coding.sheet import Mention, Sheet, Suggestion
+from notecoder.coding.conventions.worksheet import Mention, Suggestion, Worksheet
 from notecoder.text.assertion import NEGATED, UNCERTAIN
 from notecoder.text.sections import SECTION
 
@@ -16,7 +17,7 @@ _ABNORMAL_FINDINGS = CodeSet("275 276 285.9 287.5 288.5 288.6 790-796")
 _UNRELATED_SIBLINGS = CodeSet("V01-V91 E000-E999 00-99 041 272 305 355 455 780-799 959")
 
 
-def one_code_for_one_mention(sheet: Sheet) -> None:
+def one_code_for_one_mention(sheet: Worksheet) -> None:
     kept: list[Suggestion] = []
     for suggestion in sheet.accepted():
         own = {word for mention in suggestion.mentions for word in mention.words}
@@ -31,7 +32,7 @@ def one_code_for_one_mention(sheet: Sheet) -> None:
             kept.append(suggestion)
 
 
-def _compete(sheet: Sheet, one: Suggestion, other: Suggestion) -> bool:
+def _compete(sheet: Worksheet, one: Suggestion, other: Suggestion) -> bool:
     """One mention can rightly give a disease, a status, a cause and a procedure."""
     if len({(kind_of(s.code), s.code[0] if s.code[0] in "VE" else "") for s in (one, other)}) > 1:
         return False
@@ -46,19 +47,20 @@ def _compete(sheet: Sheet, one: Suggestion, other: Suggestion) -> bool:
     )
 
 
-def most_specific(sheet: Sheet) -> None:
+def most_specific(sheet: Worksheet) -> None:
     """A vague code gives way to an exact one for the same condition."""
     for vague in sheet.accepted():
         if exact := [s for s in sheet.accepted(_finer_codes(sheet, vague.code)) if s is not vague]:
             sheet.overrule(vague, f"{exact[0].code} says the same more exactly.")
 
 
-def _finer_codes(sheet: Sheet, vague: str) -> CodeSet:
+def _finer_codes(sheet: Worksheet, vague: str) -> CodeSet:
     finer = [codes for coarse, codes in _SUPERSEDED if vague in coarse]
     title = sheet.labels.titles[sheet.labels.index[vague]].lower()
     is_default = vague.endswith(".9") or (len(vague) == 6 and vague.endswith("0"))
     if (
         is_default
+        and is_prefix(vague[:-1])
         and vague not in _UNRELATED_SIBLINGS
         and ("unspecified" in title or "without" in title)
     ):
@@ -66,7 +68,7 @@ def _finer_codes(sheet: Sheet, vague: str) -> CodeSet:
     return code_set(" ".join(finer))
 
 
-def combination_codes(sheet: Sheet) -> None:
+def combination_codes(sheet: Worksheet) -> None:
     for first, second, code in _COMBINATIONS:
         # The ranker has seen that the parts go uncoded, so it may recommend only one of them.
         if not (ones := _parts(sheet, first)) or not (others := _parts(sheet, second)):
@@ -83,11 +85,11 @@ def combination_codes(sheet: Sheet) -> None:
                 sheet.put_aside(part, "combined")
 
 
-def _parts(sheet: Sheet, codes: CodeSet) -> list[Suggestion]:
+def _parts(sheet: Worksheet, codes: CodeSet) -> list[Suggestion]:
     return [s for s in sheet.named(codes) if s.score > _LEAST_PART and s.mentions[0].merit > 0.7]
 
 
-def acute_and_chronic(sheet: Sheet) -> None:
+def acute_and_chronic(sheet: Worksheet) -> None:
     if not sheet.find("acute (?:on|and) chronic"):
         return
     for words, codes in _TABLE["acute_and_chronic"].items():
@@ -99,7 +101,7 @@ def acute_and_chronic(sheet: Sheet) -> None:
                     sheet.add(code, either[0].score, [mention], rule)
 
 
-def explained_symptoms(sheet: Sheet) -> None:
+def explained_symptoms(sheet: Worksheet) -> None:
     for sign in sheet.named(_EXPLAINABLE):
         for signs, causes in EXPLAINED_SYMPTOMS:
             if sign.code in signs and (cause := sheet.accepted(causes)):
@@ -108,7 +110,7 @@ def explained_symptoms(sheet: Sheet) -> None:
                 )
 
 
-def results_are_not_diagnoses(sheet: Sheet) -> None:
+def results_are_not_diagnoses(sheet: Worksheet) -> None:
     if sheet.encounter.setting == "outpatient":
         return
     for finding in sheet.accepted(_ABNORMAL_FINDINGS):
@@ -118,7 +120,7 @@ def results_are_not_diagnoses(sheet: Sheet) -> None:
             )
 
 
-def excluded_after_study(sheet: Sheet) -> None:
+def excluded_after_study(sheet: Worksheet) -> None:
     """A diagnosis that was only ever suspected, and later denied, gets no code."""
     words, flags = sheet.note.words, sheet.note.flags
     for suspected in sheet.accepted():
@@ -141,14 +143,14 @@ def excluded_after_study(sheet: Sheet) -> None:
             )
 
 
-def _is_provisional(sheet: Sheet, mention: Mention) -> bool:
+def _is_provisional(sheet: Worksheet, mention: Mention) -> bool:
     return (
         bool(mention.flags & UNCERTAIN)
         and sheet.note.section[mention.words[0]] != SECTION["discharge_diagnoses"]
     )
 
 
-def sex_specific_codes(sheet: Sheet) -> None:
+def sex_specific_codes(sheet: Worksheet) -> None:
     """A condition with one code for women and another for men follows the patient."""
     if sheet.encounter.sex != "male":
         return

@@ -1,14 +1,9 @@
 """What is over: personal history, aftercare and late effects."""
 
-from notecoder.code_systems.icd9cm.notation import (
-    EXTERNAL_CAUSES,
-    INJURIES,
-    CodeSet,
-    category,
-    code_set,
-)
+from notecoder.code_systems.icd9cm.code_sets import EXTERNAL_CAUSES, INJURIES, CodeSet, code_set
+from notecoder.code_systems.icd9cm.notation import category
 from notecoder.code_systems.icd9cm.rules.tables import read_table, read_wordings
-from notecoder.coding.sheet import Sheet, Suggestion
+from notecoder.coding.conventions.worksheet import Suggestion, Worksheet
 from notecoder.text.assertion import HISTORICAL
 
 _TABLE = read_table("history")
@@ -26,7 +21,7 @@ def _is_past(suggestion: Suggestion) -> bool:
     return all(mention.flags & HISTORICAL for mention in suggestion.mentions)
 
 
-def personal_history(sheet: Sheet) -> None:
+def personal_history(sheet: Worksheet) -> None:
     """A disease is either current or history. Cancer still under treatment is current."""
     for disease in sheet.accepted():
         history = next((code for diseases, code in _PERSONAL if disease.code in diseases), None)
@@ -46,7 +41,7 @@ def personal_history(sheet: Sheet) -> None:
             )
 
 
-def chronic_disease_is_current(sheet: Sheet) -> None:
+def chronic_disease_is_current(sheet: Worksheet) -> None:
     """ "History of" does not end these, and a hospital stay has to manage them."""
     if sheet.encounter.setting == "outpatient":
         return
@@ -57,13 +52,13 @@ def chronic_disease_is_current(sheet: Sheet) -> None:
             sheet.add(disease.code, 0.5, disease.mentions, rule)
 
 
-def aftercare(sheet: Sheet) -> None:
+def aftercare(sheet: Worksheet) -> None:
     if care := sheet.accepted(_AFTERCARE):
         for injury in sheet.accepted(INJURIES) + sheet.accepted(EXTERNAL_CAUSES):
             sheet.overrule(injury, f"Care during healing takes {care[0].code}, without the injury.")
 
 
-def late_effects_of_stroke(sheet: Sheet) -> None:
+def late_effects_of_stroke(sheet: Worksheet) -> None:
     for stroke in sheet.accepted(_STROKES) + sheet.accepted(_STROKE_EFFECTS):
         is_over = stroke.code == "V12.54" or stroke.code in _STROKE_EFFECTS
         if not is_over and not (_is_past(stroke) and sheet.find(_LONG_AGO, stroke)):
@@ -79,7 +74,7 @@ def late_effects_of_stroke(sheet: Sheet) -> None:
             sheet.put_aside(stroke, "combined")
 
 
-def late_effects_of_injury(sheet: Sheet) -> None:
+def late_effects_of_injury(sheet: Worksheet) -> None:
     if not sheet.named(_LEAVE_LATE_EFFECTS):
         return
     rule = "A lasting condition takes a late-effect code, never the original one."

@@ -2,8 +2,8 @@
 
 from bisect import bisect_right
 
-from notecoder.code_systems.icd9cm.notation import CodeSet
-from notecoder.coding.sheet import Sheet
+from notecoder.code_systems.icd9cm.code_sets import CodeSet
+from notecoder.coding.conventions.worksheet import Worksheet
 
 _WEIGHT_DIAGNOSES, _BODY_MASS = CodeSet("260-263 278.0 783.22"), CodeSet("V85.0-V85.4")
 _BMI = r"(?:bmi|body mass index)(?: of| is| was)? (?P<value>\d\d)(?:\.\d+)?"
@@ -17,7 +17,7 @@ _BMI_FROM = {
 _ADULT_FROM = 21
 
 
-def body_mass_index(sheet: Sheet) -> None:
+def body_mass_index(sheet: Worksheet) -> None:
     """It is coded only beside a diagnosis about weight. Children's codes go by percentile."""
     diagnoses, age = sheet.accepted(_WEIGHT_DIAGNOSES), sheet.encounter.age
     if not diagnoses or (age is not None and age < _ADULT_FROM):

@@ -2,9 +2,9 @@
 
 import re
 
-from notecoder.code_systems.icd9cm.notation import MALIGNANCIES, CodeSet, code_set
+from notecoder.code_systems.icd9cm.code_sets import MALIGNANCIES, CodeSet, code_set
 from notecoder.code_systems.icd9cm.rules.tables import read_table
-from notecoder.coding.sheet import Sheet, Suggestion
+from notecoder.coding.conventions.worksheet import Suggestion, Worksheet
 from notecoder.text.assertion import HISTORICAL
 
 _SITES: dict[str, list[str]] = read_table("neoplasms")["sites"]
@@ -27,7 +27,7 @@ _PRIMARIES = CodeSet("140-195 V10")
 _CANCERS = CodeSet("140-209.3 V10")
 
 
-def metastatic_sites(sheet: Sheet) -> None:
+def metastatic_sites(sheet: Worksheet) -> None:
     cancers = sheet.accepted(_CANCERS)
     if not cancers or not sheet.find(r"metasta\w+|spread"):
         return
@@ -55,12 +55,12 @@ def metastatic_sites(sheet: Sheet) -> None:
                 sheet.overrule(mistaken, "This site is where the cancer began.")
 
 
-def _is_origin(sheet: Sheet, site: str, primary: Suggestion) -> bool:
+def _is_origin(sheet: Worksheet, site: str, primary: Suggestion) -> bool:
     named = rf"(?:{site}) (?:\w+ )?{_CANCER}|{_CANCER} of (?:\w+ ){{0,2}}(?:{site})"
     return sheet.find(named, primary) is not None
 
 
-def stay_for_cancer_therapy(sheet: Sheet) -> None:
+def stay_for_cancer_therapy(sheet: Worksheet) -> None:
     cancers = sheet.accepted(MALIGNANCIES)
     for therapy, code in _THERAPIES.items():
         if cancers and (mention := sheet.find(f"{_CAME_FOR}(?:{therapy})")):

@@ -1,8 +1,8 @@
 """Codes that come in pairs: etiology with manifestation, and infection with organism."""
 
-from notecoder.code_systems.icd9cm.notation import CodeSet
+from notecoder.code_systems.icd9cm.code_sets import CodeSet
 from notecoder.code_systems.icd9cm.rules.tables import read_table, tabular_note
-from notecoder.coding.sheet import Sheet
+from notecoder.coding.conventions.worksheet import Worksheet
 
 ORGANISMS: dict[str, list[str]] = read_table("organisms")
 _GERMS = CodeSet("041")
@@ -12,7 +12,7 @@ _INSTRUCTED = CodeSet("240-248 251-400 410-779 996-999")
 _UNNAMED_PNEUMONIA = {"486"}
 
 
-def etiology_and_manifestation(sheet: Sheet) -> None:
+def etiology_and_manifestation(sheet: Worksheet) -> None:
     manifestations = set(sheet.tables.edits.get("principal_manifestation", []))
     for half in sheet.accepted():
         if half.partner and half.mentions[0].merit > 0.8:
@@ -29,7 +29,7 @@ def etiology_and_manifestation(sheet: Sheet) -> None:
             sheet.overrule(alone, "A manifestation code never stands alone.")
 
 
-def use_additional_code(sheet: Sheet) -> None:
+def use_additional_code(sheet: Worksheet) -> None:
     """Obeyed when the note gives the fact in the same sentence."""
     for main in sheet.accepted(_INSTRUCTED):
         sentence = sheet.note.sentence[main.mentions[0].words[0]]
@@ -46,7 +46,7 @@ def use_additional_code(sheet: Sheet) -> None:
                 sheet.add(extra.code, main.score * 0.6, extra.mentions, rule)
 
 
-def infecting_organism(sheet: Sheet) -> None:
+def infecting_organism(sheet: Worksheet) -> None:
     for germ in sheet.accepted(_GERMS):
         if not sheet.accepted(_TAKES_ORGANISM) and (sites := sheet.named(_TAKES_ORGANISM)):
             sheet.add(sites[0].code, germ.score, sites[0].mentions, None)

@@ -1,8 +1,9 @@
 """Procedures: which are not coded, and which call for a second code."""
 
-from notecoder.code_systems.icd9cm.notation import STATUSES, CodeSet, code_set, kind_of
+from notecoder.code_systems.icd9cm.code_sets import STATUSES, CodeSet, code_set
+from notecoder.code_systems.icd9cm.notation import kind_of
 from notecoder.code_systems.icd9cm.rules.tables import code_pairs, read_table
-from notecoder.coding.sheet import Sheet
+from notecoder.coding.conventions.worksheet import Worksheet
 from notecoder.text.assertion import HISTORICAL
 from notecoder.text.sections import SECTION
 
@@ -15,7 +16,7 @@ _DURATION = rf"for (?:\w+ ){{0,3}}?(?P<count>\d{{1,3}}|{'|'.join(_DAYS)}) (?P<un
 _HOURS = {"hour": 1, "day": 24, "week": 168}
 
 
-def earlier_procedures(sheet: Sheet) -> None:
+def earlier_procedures(sheet: Worksheet) -> None:
     """Those in the past history, and those that only name a device or a stoma that is in place."""
     statuses = {word for s in sheet.accepted(STATUSES) for m in s.mentions for word in m.words}
     for procedure in list(sheet.suggestions.values()):
@@ -29,7 +30,7 @@ def earlier_procedures(sheet: Sheet) -> None:
             sheet.put_aside(procedure, "historical")
 
 
-def approach_is_not_coded(sheet: Sheet) -> None:
+def approach_is_not_coded(sheet: Worksheet) -> None:
     if sheet.accepted({"V64.41"}):
         for laparoscopic, opened in _TABLE["converted"].items():
             for begun in sheet.accepted({laparoscopic}):
@@ -40,7 +41,7 @@ def approach_is_not_coded(sheet: Sheet) -> None:
                 sheet.overrule(approach, f"It is part of {operation[0].code}, and not coded apart.")
 
 
-def hours_of_ventilation(sheet: Sheet) -> None:
+def hours_of_ventilation(sheet: Worksheet) -> None:
     forms = sheet.accepted(_VENTILATION)
     if not forms:
         return
@@ -54,7 +55,7 @@ def hours_of_ventilation(sheet: Sheet) -> None:
             sheet.overrule(form, rule)
 
 
-def code_also(sheet: Sheet) -> None:
+def code_also(sheet: Worksheet) -> None:
     """Counts of vessels or vertebrae are not read from the note, so these are offered only."""
     for procedure in sheet.accepted(sheet.tables.companions):
         for code, share in sheet.tables.companions[procedure.code].items():

@@ -1,8 +1,8 @@
 """Sepsis: the systemic infection, then 995.91, or 995.92 with organ dysfunction or shock."""
 
-from notecoder.code_systems.icd9cm.notation import CodeSet
+from notecoder.code_systems.icd9cm.code_sets import CodeSet
 from notecoder.code_systems.icd9cm.rules.pairs import ORGANISMS
-from notecoder.coding.sheet import Sheet
+from notecoder.coding.conventions.worksheet import Worksheet
 
 _SEPSIS = CodeSet("038 995.91 995.92 785.52")
 _SYSTEMIC_INFECTIONS = CodeSet("003.1 022.3 036.2 038 054.5 112.5 771.81")
@@ -11,7 +11,7 @@ _ORGAN_FAILURES = CodeSet("286.6 348.31 518.81 518.84 570 584")
 _OBSTETRIC_OR_NEWBORN = CodeSet("670.2 771.81")
 
 
-def sepsis(sheet: Sheet) -> None:
+def sepsis(sheet: Worksheet) -> None:
     found = sheet.accepted(_SEPSIS)
     if not found or sheet.accepted(_OBSTETRIC_OR_NEWBORN):
         return

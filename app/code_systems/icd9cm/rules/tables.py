@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from notecoder.code_systems.icd9cm.notation import CodeSet, code_set
+from notecoder.code_systems.icd9cm.code_sets import CodeSet, code_set
 
 
 def read_table(name: str) -> dict[str, Any]:
@@ -12,7 +12,7 @@ def read_table(name: str) -> dict[str, Any]:
 
 
 def read_wordings(name: str) -> dict[str, str]:
-    """The table's lists of wordings, each as one pattern for Sheet.find."""
+    """The table's lists of wordings, each as one pattern for Worksheet.find."""
     return {key: "|".join(patterns) for key, patterns in read_table(name)["wordings"].items()}
 
 

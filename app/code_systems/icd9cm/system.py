@@ -1,0 +1,25 @@
+"""ICD-9-CM, as the engine sees it."""
+
+from notecoder.code_systems.icd9cm import notation
+from notecoder.code_systems.icd9cm.code_sets import STATUSES
+from notecoder.code_systems.icd9cm.completion import stem_of
+from notecoder.code_systems.icd9cm.rules import FIFTH_DIGITS, RULES
+from notecoder.code_systems.icd9cm.sequence import claim_order
+from notecoder.coding.code_system import CodeSystem, Notation
+
+ICD9CM = CodeSystem(
+    name="icd9cm",
+    title="ICD-9-CM",
+    notation=Notation(
+        parse=notation.parse,
+        kind_of=notation.kind_of,
+        starting_with=notation.starting_with,
+        foreign_title="ICD-10",
+        is_foreign=notation.looks_like_icd10,
+    ),
+    stem_of=stem_of,
+    is_status=STATUSES.__contains__,
+    rules=RULES,
+    completions=FIFTH_DIGITS,
+    claim_order=claim_order,
+)

@@ -1,0 +1,1 @@
+"""The worksheet that a code system's rules edit."""

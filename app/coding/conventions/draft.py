@@ -1,0 +1,99 @@
+"""Drafts a worksheet from a note's ranked candidates, before any rule has run."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from notecoder.arrays import Bools, Floats
+from notecoder.coding.analysis import Analysis
+from notecoder.coding.conventions.worksheet import (
+    OUTRIGHT_FIT,
+    Mention,
+    SetAside,
+    Suggestion,
+    Worksheet,
+)
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.labels.space import LabelSpace
+from notecoder.coding.match.candidates import REASONS
+from notecoder.coding.match.lexicon import NO_LABEL
+from notecoder.coding.match.matcher import ABSENT, Matches
+from notecoder.text.assertion import HISTORICAL
+
+# A mention this much weaker than a code's best is not evidence for it.
+_WEAKEST_SHARE, _WEAKEST = 0.75, 0.4
+_MOST_MENTIONS = 8
+_LEAST_WEIGHT = 3
+
+
+@dataclass(frozen=True)
+class _Marked:
+    labels: LabelSpace
+    marks: Bools
+
+    def __contains__(self, code: object) -> bool:
+        return bool(self.marks[self.labels.index[str(code)]])
+
+
+def draft_worksheet(
+    analysis: Analysis, chances: Floats, threshold: float, knowledge: Knowledge
+) -> Worksheet:
+    candidates, labels = analysis.candidates, knowledge.labels
+    mentions: list[list[Mention]] = [[] for _ in candidates.labels]
+    found = candidates.mentions
+    best = candidates.best[candidates.owner]
+    kept = (found.merit >= _WEAKEST_SHARE * found.merit[best]) & (found.merit >= _WEAKEST)
+    kept[best] = True
+    for owner, mention in zip(
+        candidates.owner[kept].tolist(), _mentions(found.take(kept)), strict=True
+    ):
+        if len(mentions[owner]) < _MOST_MENTIONS:
+            mentions[owner].append(mention)
+    note = analysis.reading.note
+    suggestions = {
+        labels.codes[label]: Suggestion(
+            labels.codes[label],
+            chance,
+            matched or [Mention((peak,), int(note.flags[peak]), merit=0, fit=0)],
+            partner=None if partner == NO_LABEL else labels.codes[partner],
+        )
+        for label, chance, matched, peak, partner in zip(
+            candidates.labels.tolist(),
+            chances.tolist(),
+            mentions,
+            analysis.scores.peaks.tolist(),
+            analysis.footprints.partners.tolist(),
+            strict=True,
+        )
+    }
+    forbidden = _Marked(labels, candidates.forbidden)
+    sheet = Worksheet(note, analysis.encounter, knowledge, forbidden, threshold, suggestions)
+    _note_dropped(sheet, analysis, knowledge)
+    return sheet
+
+
+def _note_dropped(sheet: Worksheet, analysis: Analysis, knowledge: Knowledge) -> None:
+    """Each plain mention that can't be coded is reported under the one code that fits it best."""
+    dropped = analysis.candidates.dropped
+    plain = (dropped.fit > OUTRIGHT_FIT) & (dropped.weight > _LEAST_WEIGHT)
+    # Under a relative's name every disease also matches its "history of" code.
+    plain &= knowledge.lexicon.own_flags[dropped.phrase] & HISTORICAL == 0
+    worth = dropped.weight * dropped.fit * (1 + 0.02 * knowledge.facts.log_uses[dropped.label])
+    worth /= 1 + 0.1 * (knowledge.lexicon.better_namesakes[dropped.phrase] > 0)
+    rows = np.flatnonzero(plain)[np.argsort(-worth[plain], kind="stable")]
+    taken: set[int] = set()
+    for row, mention in zip(rows.tolist(), _mentions(dropped.take(rows)), strict=True):
+        code = sheet.labels.codes[dropped.label[row]]
+        if taken.isdisjoint(mention.words) and code not in sheet.suggestions:
+            reason = REASONS[analysis.candidates.reasons[row]]
+            entry = sheet.set_aside.setdefault(code, SetAside(reason, []))
+            if entry.reason == reason:
+                entry.mentions.append(mention)
+        taken.update(mention.words)
+
+
+def _mentions(matches: Matches) -> Iterator[Mention]:
+    columns = (matches.positions, matches.flags, matches.merit, matches.fit)
+    for positions, flags, merit, fit in zip(*(column.tolist() for column in columns), strict=True):
+        yield Mention(tuple(sorted({*positions} - {ABSENT})), flags, merit, fit)

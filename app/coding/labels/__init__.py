@@ -1,0 +1,1 @@
+"""What a bundle stores of each code."""

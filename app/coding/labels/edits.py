@@ -1,0 +1,37 @@
+"""The Medicare Code Editor's age and sex edits."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from notecoder.arrays import Bools
+from notecoder.coding.labels.space import LabelSpace
+
+# The editor's own limits, in years, with the upper one exclusive.
+_AGES = {
+    "newborn_only": (0, 1),
+    "pediatric_only": (0, 18),
+    "maternity_only": (12, 56),
+    "adult_only": (15, 125),
+}
+_BARRED_TO = {"female": "male_only", "male": "female_only"}
+
+
+class Edits:
+    def __init__(self, lists: Mapping[str, list[str]], labels: LabelSpace) -> None:
+        self._none = np.zeros(len(labels), dtype=bool)
+        self._lists = {name: np.isin(labels.codes, codes) for name, codes in lists.items()}
+
+    def listed(self, edit: str) -> Bools:
+        """(labels,)"""
+        return self._lists.get(edit, self._none)
+
+    def wrong_sex(self, sex: str) -> Bools:
+        return self.listed(_BARRED_TO.get(sex, ""))
+
+    def wrong_age(self, age: float | None) -> Bools:
+        wrong = self._none
+        for edit, (least, limit) in _AGES.items():
+            if age is not None and not least <= age < limit:
+                wrong = wrong | self.listed(edit)
+        return wrong

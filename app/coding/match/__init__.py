@@ -1,0 +1,1 @@
+"""From a note's words to the codes worth scoring."""

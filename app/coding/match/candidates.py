@@ -1,0 +1,129 @@
+"""Picks the labels worth scoring, and sets aside those that the note rules out."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, get_args
+
+import numpy as np
+
+from notecoder.arrays import Bools, Floats, Ints
+from notecoder.coding.encounter import Encounter
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.labels.facts import PROCEDURE, LabelFacts
+from notecoder.coding.labels.space import MOST_FEW_SHOT_USES
+from notecoder.coding.match.matcher import Matches
+from notecoder.coding.rank.network import UNREAD_LOGIT
+from notecoder.text.assertion import FAMILY, HYPOTHETICAL, NEGATED, PLANNED, UNCERTAIN
+
+Reason = Literal[
+    "negated",
+    "family",
+    "hypothetical",
+    "planned",
+    "uncertain",
+    "outpatient_procedure",
+    "sex",
+    "age",
+    "historical",
+    "combined",
+    "other_record",
+]
+REASONS: tuple[Reason, ...] = get_args(Reason)
+CODABLE = -1
+NO_MATCH = -1
+# A match of this merit is a plain mention of its code.
+PLAIN_MERIT = 0.7
+
+_FROM_OVERLAP, _FROM_NETWORK, _FEWEST_RARE = 116, 16, 36
+_MOST_FROM_OVERLAP = 1024
+_WORDS_AN_EXTRA_CANDIDATE = 24
+_USES_WORTH, _NEARBY_WORTH = 0.04, 0.15
+_LOG_COMMON_USES = np.log1p(20)
+_LOG_FEW_USES = np.log1p(MOST_FEW_SHOT_USES + 0.5)
+
+
+@dataclass(frozen=True)
+class Candidates:
+    labels: Ints
+    best: Ints  # Each one's best row of `mentions`, or NO_MATCH.
+    proposal: Floats  # The network's one-word logit.
+    mentions: Matches  # The candidates' codable matches, best first.
+    owner: Ints  # Each mention's candidate.
+    dropped: Matches  # The matches that can't be coded, best first.
+    reasons: Ints  # Why, as an index into REASONS.
+    forbidden: Bools  # (labels,): by the setting, or by the age or sex that the caller gave.
+
+
+def pick_candidates(
+    matches: Matches,
+    proposals: Floats,
+    words: int,
+    encounter: Encounter,
+    knowledge: Knowledge,
+) -> Candidates:
+    facts, edits = knowledge.facts, knowledge.edits
+    # In "scheduled for repair of her hernia", only the repair is still to come.
+    plannable = knowledge.plannable[matches.label]
+    matches = replace(matches, flags=np.where(plannable, matches.flags, matches.flags & ~PLANNED))
+    outpatient = encounter.setting == "outpatient"
+    barred = [
+        (facts.role == PROCEDURE) & outpatient,
+        edits.wrong_sex(encounter.sex),
+        edits.wrong_age(encounter.age),
+    ]
+    flags = (NEGATED, FAMILY, HYPOTHETICAL, PLANNED, UNCERTAIN * outpatient)
+    causes = [matches.flags & flag > 0 for flag in flags] + [bar[matches.label] for bar in barred]
+    reasons = np.select(causes, list(range(len(causes))), CODABLE)
+    codable, dropped = matches.take(reasons == CODABLE), matches.take(reasons != CODABLE)
+
+    merit, dropped_merit = (_best_merit(found, len(proposals)) for found in (codable, dropped))
+    # A stray partial match must not bring back a code that the note plainly denies.
+    denied = (dropped_merit >= PLAIN_MERIT) & (merit < 0.7 * dropped_merit)
+    forbidden = np.logical_or.reduce(barred)
+    allowed = facts.ranked & ~denied & ~forbidden
+
+    # Near a plain match, the category's other common codes are what a coder would weigh next.
+    nearby = np.zeros(len(merit), dtype=merit.dtype)
+    np.maximum.at(nearby, facts.category[codable.label], codable.merit)
+    nearby = nearby[facts.category]
+    relative = (nearby > PLAIN_MERIT) & (facts.log_uses > _LOG_COMMON_USES)
+    matched: Ints = np.flatnonzero(allowed & ((merit > 0) | relative))
+    worth = merit[matched] + _NEARBY_WORTH * nearby[matched] + _USES_WORTH * facts.log_uses[matched]
+    matched = _by(worth, matched)
+    room = min(_FROM_OVERLAP + words // _WORDS_AN_EXTRA_CANDIDATE, _MOST_FROM_OVERLAP)
+    chosen = _first(matched, room, facts)
+    allowed[chosen] = False
+    proposed: Ints = np.flatnonzero(allowed & (proposals > UNREAD_LOGIT))
+    proposed = _by(proposals[proposed] + 0.5 * facts.log_uses[proposed], proposed)
+    labels = np.union1d(chosen, _first(proposed, _FROM_NETWORK, facts))
+
+    mentions = codable.take(np.isin(codable.label, labels))
+    owner = labels.searchsorted(mentions.label)
+    best = np.full(len(labels), NO_MATCH)
+    mentioned, first_rows = np.unique(owner, return_index=True)
+    best[mentioned] = first_rows
+    return Candidates(
+        labels,
+        best,
+        proposals[labels],
+        mentions,
+        owner,
+        dropped,
+        reasons[reasons != CODABLE],
+        forbidden,
+    )
+
+
+def _best_merit(matches: Matches, labels: int) -> Floats:
+    merit = np.zeros(labels, dtype=matches.merit.dtype)
+    np.maximum.at(merit, matches.label, matches.merit)
+    return merit
+
+
+def _by(worth: Floats, labels: Ints) -> Ints:
+    return labels[np.argsort(-worth, kind="stable")]
+
+
+def _first(labels: Ints, room: int, facts: LabelFacts) -> Ints:
+    """Rare codes have a list of their own, so common ones must not crowd them all out."""
+    rare = labels[facts.log_uses[labels] < _LOG_FEW_USES]
+    return np.union1d(labels[:room], rare[: min(_FEWEST_RARE, room // 3)])

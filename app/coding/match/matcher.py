@@ -1,0 +1,189 @@
+"""Finds the lexicon's phrases in a note: their terms near one another, in any order."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from notecoder.arrays import Bools, Floats, Ints
+from notecoder.coding.match.lexicon import Lexicon, Source
+from notecoder.coding.match.vocabulary import PADDING, UNKNOWN, Vocabulary
+from notecoder.text.assertion import FAMILY, HISTORICAL, NEGATED
+from notecoder.text.note import Note
+
+ABSENT = -1
+PIECE_WORDS = 384
+_LEAST_COVERAGE = 0.6
+_REACH = 10
+
+
+@dataclass(frozen=True)
+class Matches:
+    """One row for each label that a sentence may name."""
+
+    phrase: Ints
+    label: Ints
+    positions: Ints  # (matches, LONGEST_PHRASE): each term's word in the note, or ABSENT.
+    first: Ints
+    last: Ints
+    flags: Ints
+    coverage: Floats  # The share of the phrase's weight that was found.
+    weight: Floats
+    strangers: Ints  # Other terms between the phrase's.
+    pauses: Ints
+    implied: Ints  # Terms that the note implies and does not write.
+    clause_share: Floats  # How much of its clause the match accounts for.
+    fit: Floats
+    mean_claim: Floats  # Its strength over that of the strongest match on each of its words.
+    best_claim: Floats
+    merit: Floats
+
+    def __len__(self) -> int:
+        return len(self.label)
+
+    def take(self, rows: Ints | Bools) -> "Matches":
+        return Matches(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+
+def pieces(note: Note) -> Iterator[slice]:
+    """Runs of whole sentences. Work within one is bounded, so time grows with length alone."""
+    first = 0
+    while first + PIECE_WORDS * 3 // 2 < len(note.words):
+        sentence_start, _ = note.sentence_span(first + PIECE_WORDS)
+        end = sentence_start if sentence_start > first else first + PIECE_WORDS
+        yield slice(first, end)
+        first = end
+    yield slice(first, len(note.words))
+
+
+def _runs(starts: Ints, lengths: Ints) -> Ints:
+    """Each range(start, start + length), end to end."""
+    return np.asarray(
+        np.arange(lengths.sum()) + np.repeat(starts - lengths.cumsum() + lengths, lengths)
+    )
+
+
+class Matcher:
+    def __init__(self, lexicon: Lexicon, vocabulary: Vocabulary) -> None:
+        self._lexicon = lexicon
+        self._weights = lexicon.term_weights[lexicon.terms]
+        self._totals = self._weights.sum(axis=1)
+        self._by_anchor = np.argsort(lexicon.terms[:, 0], kind="stable")
+        anchors = lexicon.terms[self._by_anchor, 0]
+        self._first_phrase = anchors.searchsorted(np.arange(len(vocabulary) + 1))
+        self._trust = np.where(lexicon.sources & (1 << Source.CLINICIAN), 1.0, 0.9)
+        self._history, self._family = vocabulary.encode(["history", "family"]).tolist()
+        widest = max(map(len, vocabulary.implied.values()), default=1)
+        self._implied = np.full((len(vocabulary), widest), PADDING)
+        self._implied[vocabulary.encode(list(vocabulary.implied))] = vocabulary.encode_padded(
+            list(vocabulary.implied.values()), widest
+        )
+
+    def match(self, note: Note, terms: Ints) -> Matches:
+        found = [self._locate(note, terms, piece) for piece in pieces(note)]
+        phrase, positions = (np.concatenate(column) for column in zip(*found, strict=True))
+        matches = self._measure(note, terms, phrase, positions)
+        # Negated and affirmed readings of one sentence are both kept.
+        place = note.sentence[matches.first] * 2 + (matches.flags & NEGATED)
+        order = np.argsort(-matches.merit, kind="stable")
+        key = matches.label.astype(np.int64) * (2 * len(terms) + 2**20) + place
+        return matches.take(order[np.sort(np.unique(key[order], return_index=True)[1])])
+
+    def _occurrences(self, note: Note, terms: Ints, piece: slice) -> tuple[Ints, Ints]:
+        """Terms and their positions, written or implied, sorted by both."""
+        position = np.arange(piece.start, piece.stop)
+        written, flags = terms[piece], note.flags[piece]
+        term = np.column_stack(
+            [
+                written,
+                self._implied[written],
+                self._history * (flags & (HISTORICAL | FAMILY) > 0),
+                self._family * (flags & FAMILY > 0),
+            ]
+        )
+        row, column = np.nonzero(self._lexicon.term_weights[term])
+        order = np.argsort(term[row, column], kind="stable")
+        return term[row, column][order], position[row][order]
+
+    def _locate(self, note: Note, terms: Ints, piece: slice) -> tuple[Ints, Ints]:
+        """Phrases whose rarest term is in the piece, and the nearest place of each other term."""
+        term, position = self._occurrences(note, terms, piece)
+        present = np.zeros(len(self._lexicon.term_weights), dtype=bool)
+        present[term] = True
+        distinct, first_place, places = np.unique(term, return_index=True, return_counts=True)
+        counts = self._first_phrase[distinct + 1] - self._first_phrase[distinct]
+        phrase = self._by_anchor[_runs(self._first_phrase[distinct], counts)]
+        hopeful = self._covers(phrase, present.take(self._lexicon.terms.take(phrase, axis=0)))
+        anchor_term = np.repeat(np.arange(len(distinct)), counts)[hopeful]
+        phrase = np.repeat(phrase[hopeful], places[anchor_term])
+        anchor = position[_runs(first_place[anchor_term], places[anchor_term])]
+        wanted = present.take(self._lexicon.terms.take(phrase, axis=0))
+        wanted[:, 0] = False
+
+        row, column = np.nonzero(wanted)
+        sought, origin = self._lexicon.terms[phrase[row], column].astype(np.int64), anchor[row]
+        after = (term * len(terms) + position).searchsorted(sought * len(terms) + origin)
+        sides = np.stack([after - 1, after]).clip(0, len(term) - 1)
+        near = position[sides]
+        distance = np.abs(near - origin)
+        usable = (term[sides] == sought) & (note.sentence[near] == note.sentence[origin])
+        usable &= distance <= _REACH
+        cost = np.where(usable, distance + 3 * (note.clause[near] != note.clause[origin]), 99)
+        positions = np.full(wanted.shape, ABSENT)
+        positions[:, 0] = anchor
+        positions[row, column] = np.where(
+            usable.any(axis=0), np.where(cost[0] <= cost[1], near[0], near[1]), ABSENT
+        )
+        kept = self._covers(phrase, positions != ABSENT)
+        return phrase[kept], positions[kept]
+
+    def _covers(self, phrase: Ints, found: Bools) -> Bools:
+        weight: Floats = np.einsum(
+            "pt,pt->p", self._weights.take(phrase, axis=0), found.astype(np.float32)
+        )
+        return np.asarray(weight >= _LEAST_COVERAGE * self._totals[phrase])
+
+    def _measure(self, note: Note, terms: Ints, phrase: Ints, positions: Ints) -> Matches:
+        lexicon = self._lexicon
+        found = positions != ABSENT
+        filled = np.where(found, positions, positions[:, :1])
+        first, last = filled.min(axis=1), filled.max(axis=1)
+        weight = (self._weights[phrase] * found).sum(axis=1)
+        coverage = weight / self._totals[phrase]
+        word_weights = np.where(terms == UNKNOWN, 5, lexicon.term_weights[terms])
+        terms_before = np.concatenate([[0], np.cumsum(word_weights > 0)])
+        distinct = 1 + (np.diff(np.sort(filled, axis=1), axis=1) > 0).sum(axis=1)
+        strangers = np.maximum(terms_before[last + 1] - terms_before[first] - distinct, 0)
+        pauses = note.clause[last] - note.clause[first]
+        clause_weight = np.bincount(note.clause, word_weights)[note.clause[positions[:, 0]]]
+        flags = np.bitwise_or.reduce(note.flags[filled], axis=1) & ~lexicon.own_flags[phrase]
+
+        fit = coverage**3 / (1 + 0.15 * strangers + 0.35 * pauses)
+        strength = fit * weight * self._trust[phrase]
+        # A negated match takes no words from an affirmed one: "ulcer without bleeding".
+        slots = filled * 2 + (flags & NEGATED)[:, None]
+        strongest = np.zeros(2 * len(terms), dtype=strength.dtype)
+        np.maximum.at(strongest, slots.ravel(), np.repeat(strength, slots.shape[1]))
+        claims = strength[:, None] / strongest[slots] * found
+        mean_claim = claims.sum(axis=1) / found.sum(axis=1)
+        return Matches(
+            phrase=phrase,
+            label=lexicon.label[phrase],
+            positions=positions,
+            first=first,
+            last=last,
+            flags=flags,
+            coverage=coverage,
+            weight=weight,
+            strangers=strangers,
+            pauses=pauses,
+            implied=(found & (terms[filled] != lexicon.terms[phrase])).sum(axis=1),
+            clause_share=np.minimum(weight / np.maximum(clause_weight, 1), 1),
+            fit=fit,
+            mean_claim=mean_claim,
+            best_claim=claims.max(axis=1),
+            merit=fit
+            * np.sqrt(mean_claim)
+            * self._trust[phrase]
+            * np.minimum(weight / 8, 1) ** 0.2,
+        )

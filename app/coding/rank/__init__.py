@@ -1,0 +1,1 @@
+"""From candidates to the chance that a coder assigns each."""

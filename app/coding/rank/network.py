@@ -1,0 +1,117 @@
+"""The exported ZAGCNN: label vectors worked out once, then scores for each note's candidates."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from notecoder.arrays import Array, Floats, Ints
+from notecoder.coding.knowledge import Knowledge
+from notecoder.coding.match.matcher import Matches
+from notecoder.coding.match.phrase_finder import Reading
+from notecoder.coding.match.vocabulary import PADDING
+from notecoder.runtime.backend import Backend
+from notecoder.runtime.bundle import Bundle
+from notecoder.runtime.graphs import Graph
+
+# Attention over a whole long note would be spread thinner than it ever was in training.
+_WINDOW_WORDS = 400
+_OVERLAP_WORDS = 8
+UNREAD_LOGIT = -20.0
+
+
+@dataclass(frozen=True)
+class NetworkScores:
+    logits: Floats
+    peaks: Ints  # The word that each label attended to most.
+
+
+def mean_title_vectors(word_vectors: Array, titles: Ints) -> Floats:
+    """ZAGCNN's equation 1. It stays outside the graph, as the word vectors do."""
+    label, place = np.nonzero(titles != PADDING)
+    starts = label.searchsorted(np.arange(len(titles)))
+    totals = np.add.reduceat(word_vectors[titles[label, place]], starts, dtype=np.float32)
+    return np.asarray(totals / np.bincount(label)[:, None], dtype=np.float32)
+
+
+def _with_new_terms(arrays: dict[str, Array], terms: int) -> dict[str, Array]:
+    """A word that only a site's own title has gets a random vector, which matches only itself."""
+    vectors = arrays["word_vectors"].astype(np.float32)
+    missing = terms - len(vectors)
+    new = np.random.default_rng(0).normal(
+        vectors.mean(0), vectors.std(0), (missing, vectors.shape[1])
+    )
+    rows = ((0, missing), (0, 0))
+    return {
+        "word_vectors": np.vstack([vectors, new], dtype=np.float32),
+        "nearest_labels": np.pad(arrays["nearest_labels"], rows),
+        "nearest_logits": np.pad(arrays["nearest_logits"], rows, constant_values=UNREAD_LOGIT),
+    }
+
+
+class Network:
+    def __init__(self, arrays: dict[str, Array], label_vectors: Floats, note_scorer: Graph) -> None:
+        self._word_vectors = arrays["word_vectors"]
+        self._nearest_labels = arrays["nearest_labels"]  # (terms, few)
+        self._nearest_logits = arrays["nearest_logits"].astype(np.float32)
+        self._label_vectors = label_vectors
+        self._scorer = note_scorer
+
+    @classmethod
+    def load(cls, bundle: Bundle, knowledge: Knowledge, backend: Backend) -> "Network":
+        arrays, titles, edges = bundle.arrays("network"), knowledge.titles, knowledge.labels.edges
+
+        arrays = _with_new_terms(arrays, len(knowledge.vocabulary))
+
+        def encode_labels() -> Floats:
+            title_vectors = mean_title_vectors(arrays["word_vectors"], titles)
+            return backend.graph(bundle, "label_encoder")(title_vectors, edges)[0]
+
+        label_vectors = backend.label_vectors(bundle, (titles, edges), encode_labels)
+        return cls(arrays, label_vectors, backend.note_scorer(bundle))
+
+    def propose(self, reading: Reading) -> Floats:
+        """(labels,): the best logit that any one word of the note gives each label by itself."""
+        terms = np.unique(reading.terms[reading.affirmed_positions()])
+        best = np.full(len(self._label_vectors), UNREAD_LOGIT, dtype=np.float32)
+        np.maximum.at(
+            best, self._nearest_labels[terms].ravel(), self._nearest_logits[terms].ravel()
+        )
+        return best
+
+    def score(
+        self, reading: Reading, labels: Ints, mentions: Matches | None = None
+    ) -> NetworkScores:
+        """The network reads only what the note affirms, and each label keeps its best window.
+
+        A label that has `mentions` is scored only in their windows, so that time grows with the
+        note's length and not with its square.
+        """
+        logits = np.full(len(labels), UNREAD_LOGIT, dtype=np.float32)
+        peaks = np.zeros(len(labels), dtype=np.int64)
+        for window in _windows(reading.affirmed_positions()):
+            rows = np.arange(len(labels))
+            if mentions is not None:
+                inside = (mentions.last >= window[0]) & (mentions.first <= window[-1])
+                elsewhere = np.zeros(len(self._label_vectors), dtype=bool)
+                elsewhere[mentions.label] = True
+                elsewhere[mentions.label[inside]] = False
+                rows = rows[~elsewhere[labels]]
+            if not len(rows):
+                continue
+            words = self._word_vectors[reading.terms[window]][None]
+            mask = np.ones(words.shape[:2], np.float32)
+            (scores,), (attention,) = self._scorer(words, mask, self._label_vectors[labels[rows]])
+            better = scores > logits[rows]
+            logits[rows[better]] = scores[better]
+            peaks[rows[better]] = window[attention.argmax(axis=1)[better]]
+        return NetworkScores(logits, peaks)
+
+
+def _windows(positions: Ints) -> Iterator[Ints]:
+    """Of even length, and overlapping a little so that no phrase is cut."""
+    count = math.ceil(len(positions) / _WINDOW_WORDS)
+    for first, end in pairwise(np.linspace(0, len(positions), count + 1, dtype=int).tolist()):
+        yield positions[max(first - _OVERLAP_WORDS, 0) : end]

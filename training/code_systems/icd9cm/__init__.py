@@ -1,0 +1,1 @@
+"""How the ICD-9-CM model is built."""

@@ -1,0 +1,22 @@
+"""What training needs of a code system, besides what serving has."""
+
+from collections.abc import Callable, Container
+from dataclasses import dataclass
+from pathlib import Path
+
+from notecoder.runtime.bundle import Manifest
+from notecoder.training.coding.labelled_notes import LabelledNote
+from notecoder.training.coding.recipe import Recipe
+from notecoder.training.zagcnn.checkpoint import CheckpointFolder
+
+
+@dataclass(frozen=True)
+class TrainingSystem:
+    # From the folder of open data, to the bundle at the last path.
+    build_default_model: Callable[[Path, Recipe, CheckpointFolder, Path], Manifest]
+    # The project's labelled notes. Some have their text in the open data, and need its folder.
+    labelled_notes: Callable[[Path | None], list[LabelledNote]]
+    # The open data's notes that professional coders coded. The default model never learns those.
+    coded_cases: Callable[[Path], list[LabelledNote]]
+    # The codes that a disease's bare name is enough for.
+    coded_by_name: Container[str]
