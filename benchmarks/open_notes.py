@@ -36,7 +36,9 @@ def write_table(notes: Iterable[LabelledNote], path: Path) -> None:
 
 def write_vectors(notes: Iterable[LabelledNote], knowledge: Knowledge, path: Path) -> None:
     word_of = knowledge.vocabulary.first_words()
-    used = {term for note in notes for term in knowledge.reader.read(note.text).terms.tolist()}
+    used = {
+        term for note in notes for term in knowledge.phrase_finder.find(note.text).terms.tolist()
+    }
     words = [
         word_of[t] for t in sorted(used.union(knowledge.titles.ravel().tolist())) if t > UNKNOWN
     ]

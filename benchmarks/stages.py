@@ -21,8 +21,8 @@ from notecoder.coding.analysis import analyse
 from notecoder.coding.code_system import Rule
 from notecoder.coding.coder import Coder, finished_worksheet
 from notecoder.coding.encounter import Encounter
-from notecoder.coding.match.matcher import Matches
-from notecoder.coding.match.phrase_finder import NOT_THE_CASE, Reading
+from notecoder.coding.match.matches import Matches
+from notecoder.coding.match.phrase_finder import NOT_THE_CASE, MatchedNote
 from notecoder.coding.rank.network import UNREAD_LOGIT, Network, NetworkScores
 from notecoder.coding.rank.ranker import Ranker
 from notecoder.runtime.backend import Backend
@@ -41,11 +41,11 @@ class NoNetwork(Network):
     def __init__(self, labels: int) -> None:
         self._labels = labels
 
-    def propose(self, reading: Reading) -> Floats:
+    def propose(self, matched_note: MatchedNote) -> Floats:
         return np.full(self._labels, UNREAD_LOGIT)
 
     def score(
-        self, reading: Reading, labels: Ints, mentions: Matches | None = None
+        self, matched_note: MatchedNote, labels: Ints, mentions: Matches | None = None
     ) -> NetworkScores:
         return NetworkScores(np.zeros(len(labels)), np.zeros(len(labels), dtype=np.int64))
 
@@ -68,16 +68,18 @@ def network_alone(row: Row, coder: Coder) -> Outcome:
     """ZAGCNN's logit for every code, with no phrase matched."""
     labels = np.flatnonzero(coder.knowledge.facts.ranked)
     scores = np.full(len(coder.knowledge.labels), -np.inf)
-    scores[labels] = coder.network.score(coder.knowledge.reader.read(row["text"]), labels).logits
+    scores[labels] = coder.network.score(
+        coder.knowledge.phrase_finder.find(row["text"]), labels
+    ).logits
     return by_score(row, scores, coder)
 
 
 def overlap_alone(row: Row, coder: Coder) -> Outcome:
     """Each code's best affirmed match, with ties broken by how common the code is."""
-    matches = coder.knowledge.reader.read(row["text"]).matches
+    matches = coder.knowledge.phrase_finder.find(row["text"]).matches
     affirmed = matches.take(matches.flags & NOT_THE_CASE == 0)
     scores = np.zeros(len(coder.knowledge.labels))
-    np.maximum.at(scores, affirmed.label, affirmed.merit)
+    np.maximum.at(scores, affirmed.label, affirmed.quality)
     return by_score(row, scores + 0.03 * coder.knowledge.facts.log_uses * (scores > 0), coder)
 
 

@@ -5,34 +5,34 @@ from dataclasses import dataclass
 from notecoder.coding.encounter import Encounter
 from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.match.candidates import Candidates, pick_candidates
-from notecoder.coding.match.phrase_finder import Reading
+from notecoder.coding.match.phrase_finder import MatchedNote
 from notecoder.coding.rank.features import Features, describe
 from notecoder.coding.rank.network import Network, NetworkScores
-from notecoder.coding.rank.rivalry import Footprints, footprints
+from notecoder.coding.rank.rivalry import Placements, placements_of
 from notecoder.runtime.stages import stage
 
 
 @dataclass(frozen=True)
 class Analysis:
-    reading: Reading
+    matched_note: MatchedNote
     encounter: Encounter  # Completed from the note.
     candidates: Candidates
     scores: NetworkScores
     features: Features
-    footprints: Footprints
+    placements: Placements
 
 
 def analyse(text: str, encounter: Encounter, knowledge: Knowledge, network: Network) -> Analysis:
-    reading = knowledge.reader.read(text)
+    matched_note = knowledge.phrase_finder.find(text)
     with stage("candidates"):
-        proposals = network.propose(reading)
+        proposals = network.propose(matched_note)
         candidates = pick_candidates(
-            reading.matches, proposals, len(reading.terms), encounter, knowledge
+            matched_note.matches, proposals, len(matched_note.terms), encounter, knowledge
         )
     with stage("network"):
-        scores = network.score(reading, candidates.labels, candidates.mentions)
+        scores = network.score(matched_note, candidates.labels, candidates.mentions)
     with stage("ranker"):
-        completed = encounter.completed_from(reading.note.words)
-        features = describe(reading, candidates, scores, completed, knowledge)
-        prints = footprints(candidates, scores.peaks, knowledge.lexicon.partner)
-    return Analysis(reading, completed, candidates, scores, features, prints)
+        completed = encounter.completed_from(matched_note.note.words)
+        features = describe(matched_note, candidates, scores, completed, knowledge)
+        placements = placements_of(candidates, scores.peaks, knowledge.lexicon.partner)
+    return Analysis(matched_note, completed, candidates, scores, features, placements)

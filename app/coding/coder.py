@@ -36,7 +36,7 @@ def finished_worksheet(
     if rules is None:
         rules = knowledge.system.rules + knowledge.system.completions
     with stage("ranker"):
-        chances = ranker.chances(analysis.features, analysis.footprints, knowledge.facts)
+        chances = ranker.chances(analysis.features, analysis.placements, knowledge.facts)
     with stage("rules"):
         sheet = draft_worksheet(analysis, chances, ranker.threshold, knowledge)
         for rule in rules:
@@ -58,7 +58,7 @@ class Coder:
         self.knowledge = knowledge
         self.network = Network.load(bundle, self.knowledge, backend)
         sample = analyse(_SAMPLE_NOTE, Encounter(), self.knowledge, self.network)
-        offered = offered_inputs(sample.features, sample.footprints, self.knowledge.facts)
+        offered = offered_inputs(sample.features, sample.placements, self.knowledge.facts)
         self.ranker = Ranker.load(bundle, offered)
         self.code(_SAMPLE_NOTE)  # Builds the indexes now, and not in the first request.
 

@@ -62,7 +62,7 @@ def _read_row(row: Row, knowledge: Knowledge) -> _ExtraCode:
             )
     code, parent = (row.text(column).strip().upper() for column in ("code", "parent"))
     title = " ".join(row.text("title").split())
-    words = knowledge.reader.notes.phrase_words(title)
+    words = knowledge.phrase_finder.notes.phrase_words(title)
     terms = knowledge.vocabulary.encode(words)
     if not code or not ((terms == UNKNOWN) | (knowledge.lexicon.term_weights[terms] > 0)).any():
         raise ValueError("it needs a code, and a title that names something")

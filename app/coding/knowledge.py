@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -12,9 +13,23 @@ from notecoder.coding.labels.facts import PROCEDURE, Kind, LabelFacts
 from notecoder.coding.labels.space import LabelSpace
 from notecoder.coding.labels.tables import CodeTables
 from notecoder.coding.match.lexicon import Lexicon
-from notecoder.coding.match.phrase_finder import Reader
+from notecoder.coding.match.phrase_finder import PhraseFinder
 from notecoder.coding.match.vocabulary import Vocabulary
 from notecoder.runtime.bundle import Bundle
+
+# Fields that a bundle's files hold under another key. Every format so far has these keys.
+STORED_KEYS = {
+    "code_also": "companions",
+    "same_phrase_labels": "namesakes",
+    "better_sourced_labels": "better_namesakes",
+    "age_log_ratio": "age_fit",
+    "cooccurrence": "company",
+}
+
+
+def _fields(stored: dict[str, Any]) -> dict[str, Any]:
+    field_of = {key: name for name, key in STORED_KEYS.items()}
+    return {field_of.get(key, key): value for key, value in stored.items()}
 
 
 @dataclass(frozen=True)
@@ -34,10 +49,10 @@ class Knowledge:
             system,
             bundle.coding.edition,
             LabelSpace(**bundle.table("labels")),
-            CodeTables(**bundle.table("code_tables")),
+            CodeTables(**_fields(bundle.table("code_tables"))),
             Vocabulary(**bundle.table("vocabulary")),
-            Lexicon(**bundle.arrays("lexicon")),
-            LabelFacts(**bundle.arrays("label_facts")),
+            Lexicon(**_fields(bundle.arrays("lexicon"))),
+            LabelFacts(**_fields(bundle.arrays("label_facts"))),
             bundle.arrays("titles")["terms"],
         )
 
@@ -49,8 +64,8 @@ class Knowledge:
         return self.labels.index[self.system.stem_of(self.labels, code)]
 
     @cached_property
-    def reader(self) -> Reader:
-        return Reader(self.vocabulary, self.lexicon)
+    def phrase_finder(self) -> PhraseFinder:
+        return PhraseFinder(self.vocabulary, self.lexicon)
 
     @cached_property
     def plannable(self) -> Bools:

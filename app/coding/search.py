@@ -7,7 +7,7 @@ from notecoder.text.tokens import tokenize
 class CodeSearch:
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge, labels = knowledge, knowledge.labels
-        self._spell_out = knowledge.reader.notes.phrase_words
+        self._spell_out = knowledge.phrase_finder.notes.phrase_words
         self._titles = {
             leaf: " " + " ".join(tokenize(labels.titles[leaf]).words)
             for leaf in sorted(labels.billable_labels, key=lambda leaf: -labels.counts[leaf])

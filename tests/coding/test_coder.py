@@ -126,9 +126,9 @@ def test_top_k_never_cuts_a_recommended_code(coder):
 
 
 def test_the_network_proposes_codes_that_no_phrase_matched(coder):
-    reading = coder.knowledge.reader.read("Cholecystectomy")
-    proposed = set((coder.network.propose(reading) > -10).nonzero()[0].tolist())
-    assert proposed - set(reading.matches.label.tolist())
+    matched_note = coder.knowledge.phrase_finder.find("Cholecystectomy")
+    proposed = set((coder.network.propose(matched_note) > -10).nonzero()[0].tolist())
+    assert proposed - set(matched_note.matches.label.tolist())
 
 
 def test_the_longest_note_is_read_to_its_last_line(recommended):

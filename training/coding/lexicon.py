@@ -133,19 +133,19 @@ def compile_lexicon(
     keys = sorted(_without_bare_residuals(rows, labels, category))
     sources, partner, own_flags = np.array([rows[key] for key in keys]).T
     best_source = (sources & -sources).tolist()
-    namesakes = defaultdict(list)
+    sources_by_phrase = defaultdict(list)
     for (phrase_terms, _), source in zip(keys, best_source, strict=True):
-        namesakes[phrase_terms].append(source)
+        sources_by_phrase[phrase_terms].append(source)
     return Lexicon(
         terms=np.array([t + (PADDING,) * (LONGEST_PHRASE - len(t)) for t, _ in keys], np.int32),
         label=np.array([label for _, label in keys], np.int32),
         partner=partner.astype(np.int32),
         sources=sources.astype(np.int16),
         own_flags=own_flags.astype(np.int16),
-        namesakes=np.array([len(namesakes[t]) for t, _ in keys], np.int16),
-        better_namesakes=np.array(
+        same_phrase_labels=np.array([len(sources_by_phrase[t]) for t, _ in keys], np.int16),
+        better_sourced_labels=np.array(
             [
-                sum(other < source for other in namesakes[t])
+                sum(other < source for other in sources_by_phrase[t])
                 for (t, _), source in zip(keys, best_source, strict=True)
             ],
             np.int16,

@@ -23,7 +23,7 @@ from notecoder.coding.rank.ranker import (
     offered_inputs,
     picked,
 )
-from notecoder.coding.rank.rivalry import Footprints, rivalry_features
+from notecoder.coding.rank.rivalry import Placements, rivalry_features
 from notecoder.runtime.bundle import CodingSpec, RankerInputs
 from notecoder.runtime.bundle_writer import BundleWriter
 from notecoder.training.coding.labelled_notes import LabelledNote
@@ -44,7 +44,7 @@ _MOST_EARLIER_USES = 8
 @dataclass(frozen=True)
 class Example:
     features: Features
-    footprints: Footprints
+    placements: Placements
     right: Bools  # For each candidate.
     judged: Bools  # Whether the note's codes speak for or against it at all.
 
@@ -55,7 +55,7 @@ def example_of(note: LabelledNote, knowledge: Knowledge, network: Network) -> Ex
     # Thousands are held at once.
     columns = {name: c.astype(np.float32) for name, c in analysis.features.columns.items()}
     features = replace(analysis.features, columns=columns)
-    return Example(features, analysis.footprints, right, np.ones_like(right))
+    return Example(features, analysis.placements, right, np.ones_like(right))
 
 
 def fit_ranker(
@@ -72,7 +72,7 @@ def fit_ranker(
     not judged. A new ranker takes every input that there is.
     """
     earlier, sample = start.record if start else None, examples[0]
-    names = start.inputs if start else offered_inputs(sample.features, sample.footprints, facts)
+    names = start.inputs if start else offered_inputs(sample.features, sample.placements, facts)
     # A note must not see its own answers in the track record.
     records = [
         track_record(
@@ -89,7 +89,7 @@ def fit_ranker(
     alone = fit_perceptron(inputs, targets, seed, start.alone if start else None)
     by_note = np.split(inputs, np.cumsum([len(example.right) for example in examples])[:-1])
     rivalry = [
-        picked(rivalry_features(example.footprints, alone(rows), facts), names.rivalry)
+        picked(rivalry_features(example.placements, alone(rows), facts), names.rivalry)
         for example, rows in zip(examples, by_note, strict=True)
     ]
     inputs = np.hstack([inputs, np.vstack(rivalry)])
@@ -112,7 +112,7 @@ def write_ranker(ranker: Ranker, knowledge: Knowledge, writer: BundleWriter) -> 
 def _targets(example: Example, start: Ranker | None, facts: LabelFacts) -> Floats:
     if start is None or example.judged.all():
         return example.right.astype(np.float32)
-    held = start.chances(example.features, example.footprints, facts)
+    held = start.chances(example.features, example.placements, facts)
     return np.where(example.judged, example.right, held)
 
 

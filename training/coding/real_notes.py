@@ -7,7 +7,7 @@ import numpy as np
 
 from notecoder.arrays import Ints
 from notecoder.coding.knowledge import Knowledge
-from notecoder.coding.match.matcher import Matches
+from notecoder.coding.match.matches import Matches
 from notecoder.coding.match.vocabulary import PADDING
 from notecoder.training.coding.labelled_notes import LabelledNote
 from notecoder.training.zagcnn.trainer import Batch
@@ -35,8 +35,10 @@ def padded(texts: Sequence[Ints]) -> Ints:
     return notes
 
 
-def batch_of(lessons: Sequence[Lesson], bystanders: Ints, random: np.random.Generator) -> Batch:
-    labels = random.choice(bystanders, (len(lessons), _LABELS_A_NOTE))
+def batch_of(
+    lessons: Sequence[Lesson], random_negatives: Ints, random: np.random.Generator
+) -> Batch:
+    labels = random.choice(random_negatives, (len(lessons), _LABELS_A_NOTE))
     targets = np.zeros(labels.shape, dtype=np.float32)
     for row, (_, scored, right) in enumerate(lessons):
         labels[row, : len(scored)] = scored
@@ -47,14 +49,16 @@ def batch_of(lessons: Sequence[Lesson], bystanders: Ints, random: np.random.Gene
 class RealNotes:
     def __init__(self, notes: Sequence[LabelledNote], knowledge: Knowledge) -> None:
         self._lessons = []
-        self._bystanders = np.flatnonzero(knowledge.facts.ranked)
+        self._random_negatives = np.flatnonzero(knowledge.facts.ranked)
         for note in notes:
-            reading = knowledge.reader.read(note.text)
-            terms = reading.terms[reading.affirmed_positions()][:_LONGEST]
+            matched_note = knowledge.phrase_finder.find(note.text)
+            terms = matched_note.terms[matched_note.affirmed_positions()][:_LONGEST]
             right = note.right_labels(knowledge)
             if len(terms):
-                self._lessons.append(Lesson(terms, labels_to_score(right, reading.matches), right))
+                self._lessons.append(
+                    Lesson(terms, labels_to_score(right, matched_note.matches), right)
+                )
 
     def batch(self, random: np.random.Generator, size: int) -> Batch:
         rows = random.integers(len(self._lessons), size=size)
-        return batch_of([self._lessons[row] for row in rows], self._bystanders, random)
+        return batch_of([self._lessons[row] for row in rows], self._random_negatives, random)

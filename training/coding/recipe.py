@@ -64,7 +64,7 @@ def train_network(
     knowledge, width = material.knowledge, recipe.sizes.word_width
     labels, vocabulary = knowledge.labels, knowledge.vocabulary
     graph = LabelGraph(knowledge.titles, labels.edges)
-    filler = filler_terms(map(knowledge.reader.read, track(material.filler, "Filler")))
+    filler = filler_terms(map(knowledge.phrase_finder.find, track(material.filler, "Filler")))
     synthetic = SyntheticNotes(material.wordings, knowledge, filler)
     real = RealNotes(material.part("network"), knowledge)
 

@@ -7,7 +7,7 @@ import numpy as np
 from notecoder.arrays import Floats, Ints
 from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.match.lexicon import NO_LABEL, Source
-from notecoder.coding.match.phrase_finder import Reading
+from notecoder.coding.match.phrase_finder import MatchedNote
 from notecoder.coding.match.vocabulary import PADDING
 from notecoder.training.coding.lexicon import Wording
 from notecoder.training.zagcnn.trainer import Batch
@@ -15,7 +15,7 @@ from notecoder.training.zagcnn.trainer import Batch
 _PHRASES_A_NOTE = 7
 _NOTE_WORDS = 64
 _RELATIVES_A_PHRASE = 5
-_CONFUSERS, _BYSTANDERS = 40, 14
+_HARD_NEGATIVES, _RANDOM_NEGATIVES = 40, 14
 _SOURCE_ODDS = {Source.CLINICIAN: 8.0, Source.TITLE: 3.0, Source.INDEX: 1.0, Source.INCLUSION: 1.0}
 _OTHER_SOURCE_ODDS = 0.5
 _REVERSED_SHARE = 0.4
@@ -23,13 +23,13 @@ _REVERSED_SHARE = 0.4
 _NAMES_A_CONDITION = 4.0
 
 
-def filler_terms(readings: Iterable[Reading]) -> Ints:
+def filler_terms(matched_notes: Iterable[MatchedNote]) -> Ints:
     """The clauses that name no condition. Real mentions would be taught as negatives."""
     kept = []
-    for reading in readings:
-        matches, clause = reading.matches, reading.note.clause
-        named = matches.take((matches.fit > 0.7) & (matches.weight > _NAMES_A_CONDITION))
-        kept.append(reading.terms[~np.isin(clause, clause[[*named.first, *named.last]])])
+    for matched_note in matched_notes:
+        matches, clause = matched_note.matches, matched_note.note.clause
+        named = matches.take((matches.exactness > 0.7) & (matches.weight > _NAMES_A_CONDITION))
+        kept.append(matched_note.terms[~np.isin(clause, clause[[*named.first, *named.last]])])
     return np.concatenate(kept)
 
 
@@ -85,13 +85,15 @@ class SyntheticNotes:
         relatives = self._category[positives].repeat(_RELATIVES_A_PHRASE, axis=1)
         # Labels that share a word with the note are the ones that the matcher will propose.
         order = np.argsort(-random.random(notes.shape) * self._matchable[notes], axis=1)
-        shared_terms = np.take_along_axis(notes, order[:, : _CONFUSERS // 2].repeat(2, 1), axis=1)
+        shared_terms = np.take_along_axis(
+            notes, order[:, : _HARD_NEGATIVES // 2].repeat(2, 1), axis=1
+        )
         labels = np.concatenate(
             [
                 positives,
                 self._relatives.draw(relatives, random),
                 self._users.draw(shared_terms, random),
-                random.choice(self._labels, (size, _BYSTANDERS), p=self._label_odds),
+                random.choice(self._labels, (size, _RANDOM_NEGATIVES), p=self._label_odds),
             ],
             axis=1,
         )

@@ -8,7 +8,7 @@ import numpy as np
 
 from notecoder.arrays import Ints
 from notecoder.coding.knowledge import Knowledge
-from notecoder.coding.match.candidates import PLAIN_MERIT
+from notecoder.coding.match.candidates import PLAIN_QUALITY
 from notecoder.coding.match.phrase_finder import NOT_THE_CASE
 from notecoder.coding.match.vocabulary import PADDING, UNKNOWN, Vocabulary
 from notecoder.training.coding.real_notes import Lesson, labels_to_score
@@ -59,22 +59,24 @@ def read_corpus(notes: Sequence[SiteNote], knowledge: Knowledge, new_words: bool
     patient = ""
     patients_terms: set[int] = set()
     for note in track(sorted(notes, key=lambda note: note.patient), "Reading"):
-        reading = knowledge.reader.read(note.text)
+        matched_note = knowledge.phrase_finder.find(note.text)
         if len(read) % (len(notes) // _FILLER_NOTES + 1) == 0:
-            filler.append(filler_terms([reading]))
-        terms, matches = reading.terms.astype(np.int32), reading.matches
+            filler.append(filler_terms([matched_note]))
+        terms, matches = matched_note.terms.astype(np.int32), matched_note.matches
         if note.patient != patient:
             patient, patients_terms = note.patient, set()
         for position in np.flatnonzero(terms == UNKNOWN).tolist():
-            if new_words and _could_be_a_term(word := reading.note.words[position]):
+            if new_words and _could_be_a_term(word := matched_note.note.words[position]):
                 terms[position] = term = trial_terms.setdefault(word, known + len(trial_terms))
                 patients[term] += term not in patients_terms
                 patients_terms.add(term)
-        affirmed = reading.affirmed_positions()
-        ends = (np.diff(reading.note.clause[affirmed]) > 0) | (np.diff(affirmed) > 1)
+        affirmed = matched_note.affirmed_positions()
+        ends = (np.diff(matched_note.note.clause[affirmed]) > 0) | (np.diff(affirmed) > 1)
         clauses = np.insert(terms[affirmed], np.flatnonzero(ends) + 1, PADDING)
         right = note.labelled().right_labels(knowledge)
-        plain = matches.label[(matches.merit >= PLAIN_MERIT) & (matches.flags & NOT_THE_CASE == 0)]
+        plain = matches.label[
+            (matches.quality >= PLAIN_QUALITY) & (matches.flags & NOT_THE_CASE == 0)
+        ]
         unmatched = set(right).difference(plain.tolist())
         read.append(ReadNote(note, clauses, labels_to_score(right, matches), right, unmatched))
 

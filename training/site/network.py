@@ -60,12 +60,12 @@ def train_network(
     # The site's common codes must also be seen where they are wrong.
     used = [label for note in corpus.notes for label in note.right]
     ranked = np.flatnonzero(knowledge.facts.ranked)
-    bystanders = np.concatenate([ranked, used[:: len(used) // len(ranked) + 1]])
+    random_negatives = np.concatenate([ranked, used[:: len(used) // len(ranked) + 1]])
 
     drawn, started = 0, time.perf_counter()
 
     def batch(notes: list[ReadNote], random: np.random.Generator) -> Batch:
-        return batch_of([note.lesson() for note in notes], bystanders, random)
+        return batch_of([note.lesson() for note in notes], random_negatives, random)
 
     def validation_loss() -> float:
         random = np.random.default_rng(0)

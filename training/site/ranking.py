@@ -31,7 +31,7 @@ class Examiner:
         is_procedure = self.knowledge.facts.role == PROCEDURE
         judged = np.where(is_procedure, "procedure" in self.kinds, "diagnosis" in self.kinds)
         for example in self.examples(note.labelled() for note in track(notes, "Ranking")):
-            yield replace(example, judged=judged[example.footprints.labels])
+            yield replace(example, judged=judged[example.placements.labels])
 
     def examples(self, notes: Iterable[LabelledNote]) -> Iterator[Example]:
         return (example_of(note, self.knowledge, self.network) for note in notes)

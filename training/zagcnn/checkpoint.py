@@ -15,6 +15,7 @@ CHECKPOINT_VERSION = 2
 
 
 def fingerprint_of(*parts: object) -> str:
+    """Stored checkpoints hold it, so the names of the parts' classes and fields must not change."""
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from notecoder.arrays import Bools, Floats
 from notecoder.coding.analysis import Analysis
 from notecoder.coding.conventions.worksheet import (
-    OUTRIGHT_FIT,
+    OUTRIGHT_EXACTNESS,
     Mention,
     SetAside,
     Suggestion,
@@ -18,7 +18,7 @@ from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.labels.space import LabelSpace
 from notecoder.coding.match.candidates import REASONS
 from notecoder.coding.match.lexicon import NO_LABEL
-from notecoder.coding.match.matcher import ABSENT, Matches
+from notecoder.coding.match.matches import ABSENT, Matches
 from notecoder.text.assertion import HISTORICAL
 
 # A mention this much weaker than a code's best is not evidence for it.
@@ -43,19 +43,19 @@ def draft_worksheet(
     mentions: list[list[Mention]] = [[] for _ in candidates.labels]
     found = candidates.mentions
     best = candidates.best[candidates.owner]
-    kept = (found.merit >= _WEAKEST_SHARE * found.merit[best]) & (found.merit >= _WEAKEST)
+    kept = (found.quality >= _WEAKEST_SHARE * found.quality[best]) & (found.quality >= _WEAKEST)
     kept[best] = True
     for owner, mention in zip(
         candidates.owner[kept].tolist(), _mentions(found.take(kept)), strict=True
     ):
         if len(mentions[owner]) < _MOST_MENTIONS:
             mentions[owner].append(mention)
-    note = analysis.reading.note
+    note = analysis.matched_note.note
     suggestions = {
         labels.codes[label]: Suggestion(
             labels.codes[label],
             chance,
-            matched or [Mention((peak,), int(note.flags[peak]), merit=0, fit=0)],
+            matched or [Mention((peak,), int(note.flags[peak]), quality=0, exactness=0)],
             partner=None if partner == NO_LABEL else labels.codes[partner],
         )
         for label, chance, matched, peak, partner in zip(
@@ -63,7 +63,7 @@ def draft_worksheet(
             chances.tolist(),
             mentions,
             analysis.scores.peaks.tolist(),
-            analysis.footprints.partners.tolist(),
+            analysis.placements.partners.tolist(),
             strict=True,
         )
     }
@@ -76,12 +76,14 @@ def draft_worksheet(
 def _note_dropped(sheet: Worksheet, analysis: Analysis, knowledge: Knowledge) -> None:
     """Each plain mention that can't be coded is reported under the one code that fits it best."""
     dropped = analysis.candidates.dropped
-    plain = (dropped.fit > OUTRIGHT_FIT) & (dropped.weight > _LEAST_WEIGHT)
+    plain = (dropped.exactness > OUTRIGHT_EXACTNESS) & (dropped.weight > _LEAST_WEIGHT)
     # Under a relative's name every disease also matches its "history of" code.
     plain &= knowledge.lexicon.own_flags[dropped.phrase] & HISTORICAL == 0
-    worth = dropped.weight * dropped.fit * (1 + 0.02 * knowledge.facts.log_uses[dropped.label])
-    worth /= 1 + 0.1 * (knowledge.lexicon.better_namesakes[dropped.phrase] > 0)
-    rows = np.flatnonzero(plain)[np.argsort(-worth[plain], kind="stable")]
+    priority = (
+        dropped.weight * dropped.exactness * (1 + 0.02 * knowledge.facts.log_uses[dropped.label])
+    )
+    priority /= 1 + 0.1 * (knowledge.lexicon.better_sourced_labels[dropped.phrase] > 0)
+    rows = np.flatnonzero(plain)[np.argsort(-priority[plain], kind="stable")]
     taken: set[int] = set()
     for row, mention in zip(rows.tolist(), _mentions(dropped.take(rows)), strict=True):
         code = sheet.labels.codes[dropped.label[row]]
@@ -94,6 +96,8 @@ def _note_dropped(sheet: Worksheet, analysis: Analysis, knowledge: Knowledge) ->
 
 
 def _mentions(matches: Matches) -> Iterator[Mention]:
-    columns = (matches.positions, matches.flags, matches.merit, matches.fit)
-    for positions, flags, merit, fit in zip(*(column.tolist() for column in columns), strict=True):
-        yield Mention(tuple(sorted({*positions} - {ABSENT})), flags, merit, fit)
+    columns = (matches.positions, matches.flags, matches.quality, matches.exactness)
+    for positions, flags, quality, exactness in zip(
+        *(column.tolist() for column in columns), strict=True
+    ):
+        yield Mention(tuple(sorted({*positions} - {ABSENT})), flags, quality, exactness)

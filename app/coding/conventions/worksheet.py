@@ -21,14 +21,14 @@ from notecoder.coding.match.phrase_finder import NOT_THE_CASE
 from notecoder.text.assertion import UNCERTAIN
 from notecoder.text.note import Note
 
-OUTRIGHT_FIT = 0.85
+OUTRIGHT_EXACTNESS = 0.85
 
 
 class Mention(NamedTuple):
     words: tuple[int, ...]  # Positions in the note, rising.
     flags: int = 0
-    merit: float = 1.0
-    fit: float = 1.0  # Merit before any other match's claim on the words is counted.
+    quality: float = 1.0
+    exactness: float = 1.0  # These two are as in Matches.
 
 
 @dataclass(slots=True)
@@ -161,7 +161,13 @@ class Worksheet:
     @cached_property
     def _named(self) -> _View:
         ranked = self._ranked.members
-        return _View([s for s in ranked if self.recommends(s) or s.mentions[0].fit > OUTRIGHT_FIT])
+        return _View(
+            [
+                s
+                for s in ranked
+                if self.recommends(s) or s.mentions[0].exactness > OUTRIGHT_EXACTNESS
+            ]
+        )
 
     @cached_property
     def _affirmed(self) -> tuple[str, Ints]:

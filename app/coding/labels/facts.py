@@ -19,8 +19,8 @@ class LabelFacts:
     ranked: Bools  # Billable, and its own stem.
     log_uses: Floats
     principal_share: Floats  # Of its uses, those where it led.
-    age_fit: Floats  # (labels, bands): log of its rate in the band over its rate in all.
-    company: Floats  # (labels, few): the product of two rows is high if they occur together.
+    age_log_ratio: Floats  # (labels, bands): log of its rate in the band over its rate in all.
+    cooccurrence: Floats  # (labels, few): the product of two rows is high if they occur together.
     category: Ints
     parent: Ints
     role: Ints  # DIAGNOSIS, PROCEDURE or EXTERNAL_CAUSE. Only codes of one role compete.

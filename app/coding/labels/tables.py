@@ -11,5 +11,5 @@ class CodeTables:
     excludes: dict[str, str]
     code_first: dict[str, str]
     use_additional: dict[str, str]
-    companions: dict[str, dict[str, float]]  # Procedures to "code also", and how often they are.
+    code_also: dict[str, dict[str, float]]  # Procedures to "code also", and how often they are.
     icd10cm: dict[str, tuple[bool, list[list[str]]]]  # Approximate or not, and the alternatives.

@@ -1,4 +1,4 @@
-"""Picks the labels worth scoring, and sets aside those that the note rules out."""
+"""Picks the labels priority scoring, and sets aside those that the note rules out."""
 
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
@@ -10,7 +10,7 @@ from notecoder.coding.encounter import Encounter
 from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.labels.facts import PROCEDURE, LabelFacts
 from notecoder.coding.labels.space import MOST_FEW_SHOT_USES
-from notecoder.coding.match.matcher import Matches
+from notecoder.coding.match.matches import Matches
 from notecoder.coding.rank.network import UNREAD_LOGIT
 from notecoder.text.assertion import FAMILY, HYPOTHETICAL, NEGATED, PLANNED, UNCERTAIN
 
@@ -30,13 +30,13 @@ Reason = Literal[
 REASONS: tuple[Reason, ...] = get_args(Reason)
 CODABLE = -1
 NO_MATCH = -1
-# A match of this merit is a plain mention of its code.
-PLAIN_MERIT = 0.7
+# A match of this quality is a plain mention of its code.
+PLAIN_QUALITY = 0.7
 
 _FROM_OVERLAP, _FROM_NETWORK, _FEWEST_RARE = 116, 16, 36
 _MOST_FROM_OVERLAP = 1024
 _WORDS_AN_EXTRA_CANDIDATE = 24
-_USES_WORTH, _NEARBY_WORTH = 0.04, 0.15
+_USES_WEIGHT, _NEARBY_WEIGHT = 0.04, 0.15
 _LOG_COMMON_USES = np.log1p(20)
 _LOG_FEW_USES = np.log1p(MOST_FEW_SHOT_USES + 0.5)
 
@@ -75,20 +75,24 @@ def pick_candidates(
     reasons = np.select(causes, list(range(len(causes))), CODABLE)
     codable, dropped = matches.take(reasons == CODABLE), matches.take(reasons != CODABLE)
 
-    merit, dropped_merit = (_best_merit(found, len(proposals)) for found in (codable, dropped))
+    quality, dropped_quality = (
+        _best_quality(found, len(proposals)) for found in (codable, dropped)
+    )
     # A stray partial match must not bring back a code that the note plainly denies.
-    denied = (dropped_merit >= PLAIN_MERIT) & (merit < 0.7 * dropped_merit)
+    denied = (dropped_quality >= PLAIN_QUALITY) & (quality < 0.7 * dropped_quality)
     forbidden = np.logical_or.reduce(barred)
     allowed = facts.ranked & ~denied & ~forbidden
 
     # Near a plain match, the category's other common codes are what a coder would weigh next.
-    nearby = np.zeros(len(merit), dtype=merit.dtype)
-    np.maximum.at(nearby, facts.category[codable.label], codable.merit)
+    nearby = np.zeros(len(quality), dtype=quality.dtype)
+    np.maximum.at(nearby, facts.category[codable.label], codable.quality)
     nearby = nearby[facts.category]
-    relative = (nearby > PLAIN_MERIT) & (facts.log_uses > _LOG_COMMON_USES)
-    matched: Ints = np.flatnonzero(allowed & ((merit > 0) | relative))
-    worth = merit[matched] + _NEARBY_WORTH * nearby[matched] + _USES_WORTH * facts.log_uses[matched]
-    matched = _by(worth, matched)
+    relative = (nearby > PLAIN_QUALITY) & (facts.log_uses > _LOG_COMMON_USES)
+    matched: Ints = np.flatnonzero(allowed & ((quality > 0) | relative))
+    priority = (
+        quality[matched] + _NEARBY_WEIGHT * nearby[matched] + _USES_WEIGHT * facts.log_uses[matched]
+    )
+    matched = _by(priority, matched)
     room = min(_FROM_OVERLAP + words // _WORDS_AN_EXTRA_CANDIDATE, _MOST_FROM_OVERLAP)
     chosen = _first(matched, room, facts)
     allowed[chosen] = False
@@ -113,14 +117,14 @@ def pick_candidates(
     )
 
 
-def _best_merit(matches: Matches, labels: int) -> Floats:
-    merit = np.zeros(labels, dtype=matches.merit.dtype)
-    np.maximum.at(merit, matches.label, matches.merit)
-    return merit
+def _best_quality(matches: Matches, labels: int) -> Floats:
+    quality = np.zeros(labels, dtype=matches.quality.dtype)
+    np.maximum.at(quality, matches.label, matches.quality)
+    return quality
 
 
-def _by(worth: Floats, labels: Ints) -> Ints:
-    return labels[np.argsort(-worth, kind="stable")]
+def _by(priority: Floats, labels: Ints) -> Ints:
+    return labels[np.argsort(-priority, kind="stable")]
 
 
 def _first(labels: Ints, room: int, facts: LabelFacts) -> Ints:

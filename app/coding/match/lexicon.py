@@ -34,8 +34,8 @@ class Lexicon:
     partner: Ints  # The other half of an etiology and manifestation pair, or NO_LABEL.
     sources: Ints  # A bit for each Source that gives this phrase for this label.
     own_flags: Ints  # What the phrase itself asserts, as "family history of stroke" does.
-    namesakes: Ints  # How many labels have this same phrase.
-    better_namesakes: Ints  # How many of those have it from a more trusted source.
+    same_phrase_labels: Ints  # How many labels have this same phrase.
+    better_sourced_labels: Ints  # How many of those have it from a more trusted source.
     term_weights: Floats  # (terms,): rarity among labels, or 0 for a word that is never matched.
 
     def widened(self, terms: int, weight: float) -> "Lexicon":
@@ -56,8 +56,8 @@ class Lexicon:
             "partner": NO_LABEL,
             "sources": sources,
             "own_flags": 0,
-            "namesakes": 1,
-            "better_namesakes": 0,
+            "same_phrase_labels": 1,
+            "better_sourced_labels": 0,
         }
         added = {name: np.full(len(phrases), value) for name, value in alike.items()}
         added |= {"terms": terms, "label": np.array(list(labels))}

@@ -1,48 +1,19 @@
 """Finds the lexicon's phrases in a note: their terms near one another, in any order."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields
 
 import numpy as np
 
 from notecoder.arrays import Bools, Floats, Ints
 from notecoder.coding.match.lexicon import Lexicon, Source
+from notecoder.coding.match.matches import ABSENT, Matches
 from notecoder.coding.match.vocabulary import PADDING, UNKNOWN, Vocabulary
 from notecoder.text.assertion import FAMILY, HISTORICAL, NEGATED
 from notecoder.text.note import Note
 
-ABSENT = -1
 PIECE_WORDS = 384
 _LEAST_COVERAGE = 0.6
 _REACH = 10
-
-
-@dataclass(frozen=True)
-class Matches:
-    """One row for each label that a sentence may name."""
-
-    phrase: Ints
-    label: Ints
-    positions: Ints  # (matches, LONGEST_PHRASE): each term's word in the note, or ABSENT.
-    first: Ints
-    last: Ints
-    flags: Ints
-    coverage: Floats  # The share of the phrase's weight that was found.
-    weight: Floats
-    strangers: Ints  # Other terms between the phrase's.
-    pauses: Ints
-    implied: Ints  # Terms that the note implies and does not write.
-    clause_share: Floats  # How much of its clause the match accounts for.
-    fit: Floats
-    mean_claim: Floats  # Its strength over that of the strongest match on each of its words.
-    best_claim: Floats
-    merit: Floats
-
-    def __len__(self) -> int:
-        return len(self.label)
-
-    def take(self, rows: Ints | Bools) -> "Matches":
-        return Matches(*(getattr(self, field.name)[rows] for field in fields(self)))
 
 
 def pieces(note: Note) -> Iterator[slice]:
@@ -83,9 +54,9 @@ class Matcher:
         found = [self._locate(note, terms, piece) for piece in pieces(note)]
         phrase, positions = (np.concatenate(column) for column in zip(*found, strict=True))
         matches = self._measure(note, terms, phrase, positions)
-        # Negated and affirmed readings of one sentence are both kept.
+        # Negated and affirmed matches in one sentence are both kept.
         place = note.sentence[matches.first] * 2 + (matches.flags & NEGATED)
-        order = np.argsort(-matches.merit, kind="stable")
+        order = np.argsort(-matches.quality, kind="stable")
         key = matches.label.astype(np.int64) * (2 * len(terms) + 2**20) + place
         return matches.take(order[np.sort(np.unique(key[order], return_index=True)[1])])
 
@@ -113,9 +84,9 @@ class Matcher:
         distinct, first_place, places = np.unique(term, return_index=True, return_counts=True)
         counts = self._first_phrase[distinct + 1] - self._first_phrase[distinct]
         phrase = self._by_anchor[_runs(self._first_phrase[distinct], counts)]
-        hopeful = self._covers(phrase, present.take(self._lexicon.terms.take(phrase, axis=0)))
-        anchor_term = np.repeat(np.arange(len(distinct)), counts)[hopeful]
-        phrase = np.repeat(phrase[hopeful], places[anchor_term])
+        coverable = self._covers(phrase, present.take(self._lexicon.terms.take(phrase, axis=0)))
+        anchor_term = np.repeat(np.arange(len(distinct)), counts)[coverable]
+        phrase = np.repeat(phrase[coverable], places[anchor_term])
         anchor = position[_runs(first_place[anchor_term], places[anchor_term])]
         wanted = present.take(self._lexicon.terms.take(phrase, axis=0))
         wanted[:, 0] = False
@@ -153,19 +124,19 @@ class Matcher:
         word_weights = np.where(terms == UNKNOWN, 5, lexicon.term_weights[terms])
         terms_before = np.concatenate([[0], np.cumsum(word_weights > 0)])
         distinct = 1 + (np.diff(np.sort(filled, axis=1), axis=1) > 0).sum(axis=1)
-        strangers = np.maximum(terms_before[last + 1] - terms_before[first] - distinct, 0)
-        pauses = note.clause[last] - note.clause[first]
+        words_between = np.maximum(terms_before[last + 1] - terms_before[first] - distinct, 0)
+        clause_breaks = note.clause[last] - note.clause[first]
         clause_weight = np.bincount(note.clause, word_weights)[note.clause[positions[:, 0]]]
         flags = np.bitwise_or.reduce(note.flags[filled], axis=1) & ~lexicon.own_flags[phrase]
 
-        fit = coverage**3 / (1 + 0.15 * strangers + 0.35 * pauses)
-        strength = fit * weight * self._trust[phrase]
+        exactness = coverage**3 / (1 + 0.15 * words_between + 0.35 * clause_breaks)
+        strength = exactness * weight * self._trust[phrase]
         # A negated match takes no words from an affirmed one: "ulcer without bleeding".
         slots = filled * 2 + (flags & NEGATED)[:, None]
         strongest = np.zeros(2 * len(terms), dtype=strength.dtype)
         np.maximum.at(strongest, slots.ravel(), np.repeat(strength, slots.shape[1]))
-        claims = strength[:, None] / strongest[slots] * found
-        mean_claim = claims.sum(axis=1) / found.sum(axis=1)
+        relative_strengths = strength[:, None] / strongest[slots] * found
+        mean_relative_strength = relative_strengths.sum(axis=1) / found.sum(axis=1)
         return Matches(
             phrase=phrase,
             label=lexicon.label[phrase],
@@ -175,15 +146,15 @@ class Matcher:
             flags=flags,
             coverage=coverage,
             weight=weight,
-            strangers=strangers,
-            pauses=pauses,
+            words_between=words_between,
+            clause_breaks=clause_breaks,
             implied=(found & (terms[filled] != lexicon.terms[phrase])).sum(axis=1),
             clause_share=np.minimum(weight / np.maximum(clause_weight, 1), 1),
-            fit=fit,
-            mean_claim=mean_claim,
-            best_claim=claims.max(axis=1),
-            merit=fit
-            * np.sqrt(mean_claim)
+            exactness=exactness,
+            mean_relative_strength=mean_relative_strength,
+            best_relative_strength=relative_strengths.max(axis=1),
+            quality=exactness
+            * np.sqrt(mean_relative_strength)
             * self._trust[phrase]
             * np.minimum(weight / 8, 1) ** 0.2,
         )

@@ -1,4 +1,4 @@
-"""Text as one model reads it: words, terms and the phrases that they match."""
+"""From text to its words, their terms and the lexicon's phrases that they match."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,8 @@ import numpy as np
 
 from notecoder.arrays import Ints
 from notecoder.coding.match.lexicon import Lexicon
-from notecoder.coding.match.matcher import Matcher, Matches
+from notecoder.coding.match.matcher import Matcher
+from notecoder.coding.match.matches import Matches
 from notecoder.coding.match.vocabulary import Vocabulary
 from notecoder.runtime.stages import stage
 from notecoder.text.abbreviations import Abbreviations
@@ -19,7 +20,7 @@ NOT_THE_CASE = NEGATED | FAMILY | HYPOTHETICAL | PLANNED
 
 
 @dataclass(frozen=True)
-class Reading:
+class MatchedNote:
     note: Note
     terms: Ints
     matches: Matches
@@ -29,7 +30,7 @@ class Reading:
         return np.flatnonzero(self.note.flags & NOT_THE_CASE & ~PLANNED == 0)
 
 
-class Reader:
+class PhraseFinder:
     def __init__(self, vocabulary: Vocabulary, lexicon: Lexicon) -> None:
         self._vocabulary = vocabulary
         abbreviations = Abbreviations(vocabulary.abbreviations)
@@ -37,9 +38,9 @@ class Reader:
         self.notes = NoteReader(abbreviations, Speller(vocabulary.spellings, known))
         self._matcher = Matcher(lexicon, vocabulary)
 
-    def read(self, text: str) -> Reading:
+    def find(self, text: str) -> MatchedNote:
         with stage("read"):
             note = self.notes.read(text)
             terms = self._vocabulary.encode(note.words)
         with stage("candidates"):
-            return Reading(note, terms, self._matcher.match(note, terms))
+            return MatchedNote(note, terms, self._matcher.match(note, terms))

@@ -9,8 +9,8 @@ import numpy as np
 
 from notecoder.arrays import Array, Floats, Ints
 from notecoder.coding.knowledge import Knowledge
-from notecoder.coding.match.matcher import Matches
-from notecoder.coding.match.phrase_finder import Reading
+from notecoder.coding.match.matches import Matches
+from notecoder.coding.match.phrase_finder import MatchedNote
 from notecoder.coding.match.vocabulary import PADDING
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import Bundle
@@ -72,9 +72,9 @@ class Network:
         label_vectors = backend.label_vectors(bundle, (titles, edges), encode_labels)
         return cls(arrays, label_vectors, backend.note_scorer(bundle))
 
-    def propose(self, reading: Reading) -> Floats:
+    def propose(self, matched_note: MatchedNote) -> Floats:
         """(labels,): the best logit that any one word of the note gives each label by itself."""
-        terms = np.unique(reading.terms[reading.affirmed_positions()])
+        terms = np.unique(matched_note.terms[matched_note.affirmed_positions()])
         best = np.full(len(self._label_vectors), UNREAD_LOGIT, dtype=np.float32)
         np.maximum.at(
             best, self._nearest_labels[terms].ravel(), self._nearest_logits[terms].ravel()
@@ -82,7 +82,7 @@ class Network:
         return best
 
     def score(
-        self, reading: Reading, labels: Ints, mentions: Matches | None = None
+        self, matched_note: MatchedNote, labels: Ints, mentions: Matches | None = None
     ) -> NetworkScores:
         """The network reads only what the note affirms, and each label keeps its best window.
 
@@ -91,7 +91,7 @@ class Network:
         """
         logits = np.full(len(labels), UNREAD_LOGIT, dtype=np.float32)
         peaks = np.zeros(len(labels), dtype=np.int64)
-        for window in _windows(reading.affirmed_positions()):
+        for window in _windows(matched_note.affirmed_positions()):
             rows = np.arange(len(labels))
             if mentions is not None:
                 inside = (mentions.last >= window[0]) & (mentions.first <= window[-1])
@@ -101,7 +101,7 @@ class Network:
                 rows = rows[~elsewhere[labels]]
             if not len(rows):
                 continue
-            words = self._word_vectors[reading.terms[window]][None]
+            words = self._word_vectors[matched_note.terms[window]][None]
             mask = np.ones(words.shape[:2], np.float32)
             (scores,), (attention,) = self._scorer(words, mask, self._label_vectors[labels[rows]])
             better = scores > logits[rows]

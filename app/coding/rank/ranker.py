@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike
 from notecoder.arrays import Array, Floats, Ints
 from notecoder.coding.labels.facts import LabelFacts
 from notecoder.coding.rank.features import NO_RECORD, Columns, Features
-from notecoder.coding.rank.rivalry import Footprints, rivalry_features
+from notecoder.coding.rank.rivalry import Placements, rivalry_features
 from notecoder.runtime.bundle import Bundle, BundleError, RankerInputs
 
 _COLUMNS_A_RECORD = 3  # Hits, misses and their ratio.
@@ -61,9 +61,11 @@ class Ranker:
     inputs: RankerInputs
     threshold: float  # A code with this chance or more is recommended.
 
-    def chances(self, features: Features, prints: Footprints, facts: LabelFacts) -> Floats:
+    def chances(self, features: Features, placements: Placements, facts: LabelFacts) -> Floats:
         first = first_pass_inputs(features, self.record, self.inputs)
-        rivalry = picked(rivalry_features(prints, self.alone(first), facts), self.inputs.rivalry)
+        rivalry = picked(
+            rivalry_features(placements, self.alone(first), facts), self.inputs.rivalry
+        )
         logits = self.among_rivals(np.hstack([first, rivalry]))
         return np.asarray(1 / (1 + np.exp(-logits.clip(-30, 30))))
 
@@ -95,9 +97,9 @@ class Ranker:
         return cls(record, alone, among_rivals, inputs, bundle.coding.threshold)
 
 
-def offered_inputs(features: Features, prints: Footprints, facts: LabelFacts) -> RankerInputs:
+def offered_inputs(features: Features, placements: Placements, facts: LabelFacts) -> RankerInputs:
     """All that this release can tell a ranker. Any note gives the same names."""
-    rivalry = rivalry_features(prints, np.zeros(len(prints.labels)), facts)
+    rivalry = rivalry_features(placements, np.zeros(len(placements.labels)), facts)
     return RankerInputs(
         candidate=list(features.columns),
         track_record=list(features.record_keys),

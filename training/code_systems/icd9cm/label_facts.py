@@ -56,7 +56,7 @@ def compile_tables(data: OpenData, reader: NoteReader) -> CodeTables:
         excludes=notes("excludes"),
         code_first=notes("code_first"),
         use_additional=notes("use_additional"),
-        companions=_companions(data, notes("use_additional")),
+        code_also=_code_also(data, notes("use_additional")),
         icd10cm={
             dotted(code, "diagnosis"): (
                 mapping.approximate,
@@ -67,7 +67,7 @@ def compile_tables(data: OpenData, reader: NoteReader) -> CodeTables:
     )
 
 
-def _companions(data: OpenData, notes: dict[str, str]) -> dict[str, dict[str, float]]:
+def _code_also(data: OpenData, notes: dict[str, str]) -> dict[str, dict[str, float]]:
     operations = [[c for c in d.codes if kind_of(c) == "procedure"] for d in data.discharges]
     uses = Counter(code for codes in operations for code in codes)
     together = Counter(pair for codes in operations for pair in permutations(codes, 2))
@@ -108,8 +108,10 @@ def compile_facts(
         ranked=ranked,
         log_uses=np.log1p(uses).astype(np.float32),
         principal_share=principal_share(uses, leads),
-        age_fit=age_log_ratios(usage, [discharge.age for discharge in discharges], categories),
-        company=cooccurrence_vectors(usage),
+        age_log_ratio=age_log_ratios(
+            usage, [discharge.age for discharge in discharges], categories
+        ),
+        cooccurrence=cooccurrence_vectors(usage),
         category=categories.astype(np.int32),
         parent=np.array([above[0] if above else -1 for above in labels.parents], np.int32),
         role=np.array([_role(code) for code in codes], np.int8),

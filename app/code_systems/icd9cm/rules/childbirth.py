@@ -116,7 +116,7 @@ def perinatal_codes(sheet: Worksheet) -> None:
         for condition in sheet.named(adults)[:1]:
             if not sheet.accepted(code_set("773 774" if code == "774.6" else code)):
                 # The ranker marks an adult's code down in a newborn, so its score says little.
-                score = max(condition.score, 0.45 if condition.mentions[0].merit > 0.75 else 0)
+                score = max(condition.score, 0.45 if condition.mentions[0].quality > 0.75 else 0)
                 sheet.add(code, score, condition.mentions, "A newborn takes a perinatal code.")
             sheet.put_aside(condition, "age")
 

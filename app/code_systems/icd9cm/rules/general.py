@@ -25,8 +25,8 @@ def one_code_for_one_mention(sheet: Worksheet) -> None:
             other for other in kept if any(own.intersection(m.words) for m in other.mentions)
         )
         rivals = [other for other in sharing if _compete(sheet, suggestion, other)]
-        claimed = {word for rival in rivals for mention in rival.mentions for word in mention.words}
-        if claimed >= own and suggestion.rule is None:
+        covered = {word for rival in rivals for mention in rival.mentions for word in mention.words}
+        if covered >= own and suggestion.rule is None:
             sheet.overrule(suggestion, "Another code accounts for the same words.")
         else:
             kept.append(suggestion)
@@ -86,7 +86,7 @@ def combination_codes(sheet: Worksheet) -> None:
 
 
 def _parts(sheet: Worksheet, codes: CodeSet) -> list[Suggestion]:
-    return [s for s in sheet.named(codes) if s.score > _LEAST_PART and s.mentions[0].merit > 0.7]
+    return [s for s in sheet.named(codes) if s.score > _LEAST_PART and s.mentions[0].quality > 0.7]
 
 
 def acute_and_chronic(sheet: Worksheet) -> None:

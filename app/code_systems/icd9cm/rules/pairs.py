@@ -15,14 +15,14 @@ _UNNAMED_PNEUMONIA = {"486"}
 def etiology_and_manifestation(sheet: Worksheet) -> None:
     manifestations = set(sheet.tables.edits.get("principal_manifestation", []))
     for half in sheet.accepted():
-        if half.partner and half.mentions[0].merit > 0.8:
+        if half.partner and half.mentions[0].quality > 0.8:
             rule = "An underlying disease and its manifestation are coded together."
             sheet.add(half.partner, half.score, half.mentions, rule)
     for alone in sheet.accepted(manifestations):
         causes = tabular_note(sheet.tables.code_first, alone.code)
         if sheet.accepted(causes) or alone.partner:
             continue
-        if named := [cause for cause in sheet.listed(causes) if cause.mentions[0].merit > 0.7]:
+        if named := [cause for cause in sheet.listed(causes) if cause.mentions[0].quality > 0.7]:
             rule = f"{alone.code} needs its underlying disease coded first."
             sheet.add(named[0].code, alone.score, named[0].mentions, rule)
         elif len(sheet.accepted()) == 1:
@@ -36,10 +36,10 @@ def use_additional_code(sheet: Worksheet) -> None:
         for extra in sheet.named(tabular_note(sheet.tables.use_additional, main.code)):
             mention = extra.mentions[0]
             others = (s.mentions[0].words for s in sheet.accepted() if s is not main)
-            claimed = any(set(mention.words).intersection(words) for words in others)
+            covered = any(set(mention.words).intersection(words) for words in others)
             if (
-                not claimed
-                and mention.merit > 0.5
+                not covered
+                and mention.quality > 0.5
                 and sheet.note.sentence[mention.words[0]] == sentence
             ):
                 rule = f'{main.code} has a "use additional code" note for this.'

@@ -21,7 +21,7 @@ def earlier_procedures(sheet: Worksheet) -> None:
     statuses = {word for s in sheet.accepted(STATUSES) for m in s.mentions for word in m.words}
     for procedure in list(sheet.suggestions.values()):
         mentions = procedure.mentions
-        if mentions[0].fit < 0.8 or kind_of(procedure.code) != "procedure":
+        if mentions[0].exactness < 0.8 or kind_of(procedure.code) != "procedure":
             continue
         in_history = all(sheet.note.section[m.words[0]] in _PAST_SECTIONS for m in mentions)
         is_status = all(statuses.issuperset(mention.words) for mention in mentions)
@@ -57,8 +57,8 @@ def hours_of_ventilation(sheet: Worksheet) -> None:
 
 def code_also(sheet: Worksheet) -> None:
     """Counts of vessels or vertebrae are not read from the note, so these are offered only."""
-    for procedure in sheet.accepted(sheet.tables.companions):
-        for code, share in sheet.tables.companions[procedure.code].items():
+    for procedure in sheet.accepted(sheet.tables.code_also):
+        for code, share in sheet.tables.code_also[procedure.code].items():
             if not sheet.accepted(code_set(code[:-1])):
                 rule = f'{procedure.code} has a "code also" note, and most often takes this code.'
                 sheet.add(code, procedure.score * share * sheet.threshold, procedure.mentions, rule)
