@@ -19,7 +19,7 @@ _TOO_LARGE = "The body is over 10 MB."
 # Parsed, a body takes up to five times its size.
 _MOST_HELD = 4 * LARGEST_BODY
 _KEPT_FOR_USUAL_BODIES = 5_000_000
-_LINGERING_SECONDS = 5
+_LONGEST_SILENCE_SECONDS = 5
 
 
 class BodyChecks:
@@ -91,6 +91,5 @@ def _check_format(headers: Headers, route: str) -> None:
 async def _discard_the_rest(receive: Receive) -> None:
     """Were the connection to close on a caller who is still sending, it would see no refusal."""
     with suppress(TimeoutError):
-        async with asyncio.timeout(_LINGERING_SECONDS):
-            while (await receive()).get("more_body"):
-                pass
+        while (await asyncio.wait_for(receive(), _LONGEST_SILENCE_SECONDS)).get("more_body"):
+            pass
