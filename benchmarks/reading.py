@@ -63,9 +63,9 @@ def _attached(text: str) -> dict[str, object]:
 DOCUMENTS: dict[str, Case] = {
     "text, too long": lambda n: "😀" + "ab " * 33 * n,
     "html elements": lambda n: "<p>gout" + "<b id=1 lang=en></b>" * (49 * n // 10),
-    "html attributes": lambda n: "<p>gout<b " + " ".join(f"a{i:x}" for i in range(13 * n)) + ">",
+    "html attributes": lambda n: "<p>gout<b " + " ".join(f"a{i:x}" for i in range(9 * n)) + ">",
     "html attributes apart": lambda n: (
-        "<p>gout" + f"<br {' '.join(string.ascii_lowercase)}>" * (17 * n // 10)
+        "<p>gout" + f"<br {' '.join(string.ascii_lowercase)}>" * (38 * n // 100)
     ),
     "html entities": lambda n: "<p>gout" + "&#9; " * 19 * n,
     "html words, too long": lambda n: "<p>😀" + "ab " * 33 * n,
@@ -107,6 +107,15 @@ DOCUMENTS: dict[str, Case] = {
     ),
     "ccda attachments": lambda n: _section(_packed("<p>a" + "<b></b>" * 4900) * (n // 1000)),
     "ccda attachments, too dense": lambda n: _section(_packed("<p>a" + "<i></i>" * 4 * n) * 7),
+    "ccda attributes, too many": lambda n: _section(
+        "<a b='cd' e='fg' h=''/>" * n
+        + _packed(
+            _section(
+                "<a b='cd' e='fg' h=''/>" * (19 * n // 10)
+                + _packed("<p " + " ".join(f"a{i:x}" for i in range(11 * n)) + ">")
+            )
+        )
+    ),
     "ccda attachments of entities": lambda n: _section(_packed("<p>a" + "&#9; " * 19 * n) * 2),
     "fhir objects": lambda n: _json("Binary", data="Z291dA==", x=[{"a": "bc"}] * (49 * n // 10)),
     "fhir values": lambda n: _json("Binary", data="Z291dA==", x=["ab"] * 19 * n),
@@ -150,7 +159,7 @@ def measure(name: str, n: int) -> tuple[float, float, float, str]:
     reader = NoteReader(Abbreviations({}), Speller({"pneumonia": 1}, []))
     body = (DOCUMENTS | NOTES)[name](n).encode()
     refusal = ""
-    stops = [time.process_time()]
+    stops, last = [time.process_time()], time.monotonic()
 
     def note_stop() -> None:
         nonlocal last
@@ -159,7 +168,6 @@ def measure(name: str, n: int) -> tuple[float, float, float, str]:
             last = now
             stops.append(time.process_time())
 
-    last = time.monotonic()
     on_stopping_point.set(note_stop)
     try:
         reader.read(body.decode()) if name in NOTES else read_document(body, "text/plain")

@@ -38,6 +38,7 @@ _DEEPEST_ATTACHMENT = 3
 # Compression, or many references to one attachment, can make them outweigh their document.
 _MOST_ATTACHED_BYTES = 2 * LARGEST_DOCUMENT
 _NEVER_IN_TEXT = re.compile(r"[\x00-\x06]")
+_PADDING = re.compile(r"\0(?<!\0\0)\0*+(?=[\r\n])")  # Of a fixed-width export's lines.
 _NOT_ONE_NOTE = frozenset(".csv .tsv .jsonl .ndjson .xlsx .xls .doc .docx .odt .pdf .eml".split())
 
 
@@ -78,6 +79,7 @@ class _Reading:
         stopping_point()
         text = text_of(without_binary(data, self._allowance), charset or declared_charset(data))
         text = text.rstrip("\0\x1a")  # Some writers end a document with NUL or Ctrl-Z.
+        text = _PADDING.sub(lambda padding: " " * len(padding[0]), text)
         if _NEVER_IN_TEXT.search(text):
             raise not_text()
         if not text.strip():

@@ -83,7 +83,7 @@ class _Marks:
 
 
 def parse_segments(text: str, allowance: Allowance) -> list[Segment]:
-    text = text.strip()
+    text = without_escapes(text).strip()
     text = text[len(_BATCH_HEADERS.match(text)[0]) :]  # type: ignore[index]
     header = _HEADER.match(text)
     if not header or len(set(marks := header[1] + header[2])) < len(marks):

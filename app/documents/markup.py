@@ -19,7 +19,7 @@ class _Source:
     def __init__(self, text: str) -> None:
         self._data = BytesIO(text.encode(errors="replace"))
 
-    def read(self, size: int) -> bytes:
+    def read(self, size: int = -1, /) -> bytes:
         stopping_point()
         return self._data.read(size)
 
@@ -37,7 +37,7 @@ class _Tree:
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self._depth += 1
         check_depth(self._depth)
-        self._allowance.spend()
+        self._allowance.spend(max(1, len(attributes) // 2))
         self._builder.start(tag.rpartition("}")[2], dict(attributes))
 
     def end(self, tag: str) -> None:

@@ -4,6 +4,8 @@ import re
 from email.message import Message
 from typing import Literal
 
+from notecoder.text.escapes import without_escapes
+
 Format = Literal["text", "html", "rtf", "fhir", "ccda", "hl7"]
 
 MEDIA_TYPES: dict[str, Format] = {
@@ -53,6 +55,7 @@ _OPENINGS: dict[Format, str] = {
     + r"(?i:<!doctype html|<(?:html|head|body|div|p|h[1-6]|table|pre|[ou]l)[\s>])",
     "ccda": r"<\?xml|" + _PROLOGUE + r"<(?:\w++:)?(?:ClinicalDocument|section)[\s>]",
 }
+_OPENING = 100  # Characters, in which a colour code could hide the format.
 _HTML_SECTION = re.compile(r"</(?:h[1-6]|p|li|div)>", re.IGNORECASE)
 
 
@@ -75,7 +78,7 @@ def binary_kind(data: bytes) -> str | None:
 
 def format_shown(text: str) -> Format | None:
     """The format that the content plainly has, whatever it was called."""
-    text = text.lstrip()
+    text = (without_escapes(text[:_OPENING]) + text[_OPENING:]).lstrip()
     shown = next((name for name, opens in _OPENINGS.items() if re.match(opens, text, re.S)), None)
     # HTML has a <section> too.
     if shown == "ccda" and text.startswith("<section") and _HTML_SECTION.search(text):

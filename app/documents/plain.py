@@ -21,5 +21,6 @@ def text_of(data: bytes, charset: str | None = None) -> str:
 
 def not_text() -> DocumentError:
     return DocumentError(
-        "It is not text in UTF-8, Windows-1252, or UTF-16 with a byte order mark or a charset."
+        "It holds control characters, so it is not text in UTF-8, Windows-1252, "
+        "or UTF-16 with a byte order mark or a charset."
     )

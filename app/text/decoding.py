@@ -10,7 +10,7 @@ import webencodings
 
 # As `errors`, it leaves half a surrogate pair, which no sound text holds, for each bad byte.
 MARK_ERRORS = "notecoder.mark"
-codecs.register_error(MARK_ERRORS, lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
+codecs.register_error(MARK_ERRORS, lambda error: ("\udcff", error.end))
 
 _CHUNK_BYTES = 2**16
 # Windows-1252 spells one by chance mostly where punctuation follows a word like "BARRÉ".

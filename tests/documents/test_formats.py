@@ -8,6 +8,7 @@ from contextlib import suppress
 from contextvars import copy_context
 from itertools import count
 from pathlib import Path
+from string import ascii_lowercase
 
 import pytest
 from hypothesis import given, settings
@@ -79,6 +80,10 @@ def test_a_short_note_is_decoded_rightly(text, encoding):
     assert read(text.encode(encoding), TEXT).text == text
 
 
+def test_nuls_that_pad_a_line_are_spaces():
+    assert read("gout\0\0\r\nCHF\0", TEXT).text == "gout  \r\nCHF"
+
+
 def enclosed(times):
     return (
         ccda_enclosing(enclosed(times - 1), CCDA) if times else "<section><text>a</text></section>"
@@ -103,6 +108,11 @@ PAST_A_LIMIT = {
     "markup around an attachment": (
         lambda: reference(attachment("{\\rtf1 a" + "{}" * 600 + "}", RTF), title="[" * 499_000),
         FHIR,
+        "500,000",
+    ),
+    "many attributes": (
+        lambda: f"<p>a<style>{',' * 499_990}</style><b {' '.join(ascii_lowercase)}>",
+        HTML,
         "500,000",
     ),
     "fields of attachments": (

@@ -41,6 +41,7 @@ def test_tokens_leave_them_out_but_count_them():
         ("{\\rtf1 \\'1b[31mgout\\u27?[0m}", RTF),
         ("<section><text>\x1b[31mgout\x1b[0m</text></section>", CCDA),
         (message(obx("\\X1B\\[31mgout\x1b[0m")), HL7),
+        ("\x1b[1m" + message("\x1b[32m" + obx("gout") + "\x1b[0m"), TEXT),
     ],
 )
 def test_no_format_lets_one_hide_a_word(body, media_type):
