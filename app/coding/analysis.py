@@ -9,6 +9,7 @@ from notecoder.coding.match.phrase_finder import MatchedNote
 from notecoder.coding.rank.features import Features, describe
 from notecoder.coding.rank.network import Network, NetworkScores
 from notecoder.coding.rank.rivalry import Placements, placements_of
+from notecoder.runtime.interruption import stopping_point
 from notecoder.runtime.stages import stage
 
 
@@ -24,6 +25,7 @@ class Analysis:
 
 def analyse(text: str, encounter: Encounter, knowledge: Knowledge, network: Network) -> Analysis:
     matched_note = knowledge.phrase_finder.find(text)
+    stopping_point()
     with stage("candidates"):
         proposals = network.propose(matched_note)
         candidates = pick_candidates(
@@ -31,6 +33,7 @@ def analyse(text: str, encounter: Encounter, knowledge: Knowledge, network: Netw
         )
     with stage("network"):
         scores = network.score(matched_note, candidates.labels, candidates.mentions)
+    stopping_point()
     with stage("ranker"):
         completed = encounter.completed_from(matched_note.note.words)
         features = describe(matched_note, candidates, scores, completed, knowledge)

@@ -18,6 +18,7 @@ from notecoder.coding.reply import CodedNote, NoteWarning, Patient
 from notecoder.replies import ModelIdentity
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import Bundle
+from notecoder.runtime.interruption import stopping_point
 from notecoder.runtime.stages import stage
 from notecoder.text.assertion import assertion_name
 from notecoder.text.sections import SECTIONS
@@ -37,9 +38,11 @@ def finished_worksheet(
         rules = knowledge.system.rules + knowledge.system.completions
     with stage("ranker"):
         chances = ranker.chances(analysis.features, analysis.placements, knowledge.facts)
+    stopping_point()
     with stage("rules"):
         sheet = draft_worksheet(analysis, chances, ranker.threshold, knowledge)
         for rule in rules:
+            stopping_point()
             rule(sheet)
     return sheet
 

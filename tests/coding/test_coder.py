@@ -1,7 +1,10 @@
 """The shipped model, from text to reply."""
 
+import inspect
 import re
 import textwrap
+from collections import Counter
+from contextvars import copy_context
 
 import pytest
 from hypothesis import given, settings
@@ -12,6 +15,7 @@ from notecoder.coding.reply import Patient
 from notecoder.documents.document import LONGEST_NOTE
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.graphs import Runtime
+from notecoder.runtime.interruption import on_stopping_point
 
 SUMMARY = """DISCHARGE DIAGNOSES:
 1. Acute on chronic systolic CHF.
@@ -150,6 +154,18 @@ def test_the_longest_note_is_read_to_its_last_line(recommended):
 )
 def test_what_is_dropped_is_set_aside_with_its_reason(coder, text, options, code, reason):
     assert (code, reason) in [(e.code, e.reason) for e in coder.code(text, **options).set_aside]
+
+
+def test_long_work_can_stop_at_each_piece_window_and_rule(coder):
+    callers = Counter()
+    context = copy_context()
+    context.run(
+        on_stopping_point.set,
+        lambda: callers.update([inspect.currentframe().f_back.f_back.f_code.co_name]),
+    )
+    context.run(coder.code, "She has gout today. " * 1000)
+    assert min(callers["match"], callers["score"]) >= 10
+    assert callers["finished_worksheet"] > len(coder.knowledge.system.rules)
 
 
 CLINICAL_WORDS = """no history of sepsis shock diabetes type 1 with ulcer overdose aspirin newborn

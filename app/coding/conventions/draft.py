@@ -18,13 +18,15 @@ from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.labels.space import LabelSpace
 from notecoder.coding.match.candidates import REASONS
 from notecoder.coding.match.lexicon import NO_LABEL
-from notecoder.coding.match.matches import ABSENT, Matches
+from notecoder.coding.match.matches import ABSENT, Matches, turn_in_group
+from notecoder.runtime.interruption import stopping_point
 from notecoder.text.assertion import HISTORICAL
 
 # A mention this much weaker than a code's best is not evidence for it.
 _WEAKEST_SHARE, _WEAKEST = 0.75, 0.4
 _MOST_MENTIONS = 8
 _LEAST_WEIGHT = 3
+_ROWS_AT_ONCE = 5000
 
 
 @dataclass(frozen=True)
@@ -45,11 +47,11 @@ def draft_worksheet(
     best = candidates.best[candidates.owner]
     kept = (found.quality >= _WEAKEST_SHARE * found.quality[best]) & (found.quality >= _WEAKEST)
     kept[best] = True
+    kept[kept] = turn_in_group(candidates.owner[kept]) < _MOST_MENTIONS
     for owner, mention in zip(
         candidates.owner[kept].tolist(), _mentions(found.take(kept)), strict=True
     ):
-        if len(mentions[owner]) < _MOST_MENTIONS:
-            mentions[owner].append(mention)
+        mentions[owner].append(mention)
     note = analysis.matched_note.note
     suggestions = {
         labels.codes[label]: Suggestion(
@@ -97,7 +99,8 @@ def _note_dropped(sheet: Worksheet, analysis: Analysis, knowledge: Knowledge) ->
 
 def _mentions(matches: Matches) -> Iterator[Mention]:
     columns = (matches.positions, matches.flags, matches.quality, matches.exactness)
-    for positions, flags, quality, exactness in zip(
-        *(column.tolist() for column in columns), strict=True
-    ):
-        yield Mention(tuple(sorted({*positions} - {ABSENT})), flags, quality, exactness)
+    for first in range(0, len(matches), _ROWS_AT_ONCE):
+        stopping_point()
+        rows = zip(*(c[first : first + _ROWS_AT_ONCE].tolist() for c in columns), strict=True)
+        for positions, flags, quality, exactness in rows:
+            yield Mention(tuple(sorted({*positions} - {ABSENT})), flags, quality, exactness)

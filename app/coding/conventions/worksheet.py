@@ -5,13 +5,11 @@ from abc import abstractmethod
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, takewhile
+from itertools import takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
-import numpy as np
-
-from notecoder.arrays import Ints
+from notecoder.coding.conventions.affirmed_text import AffirmedText, Span
 from notecoder.coding.encounter import Encounter
 from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.labels.space import LabelSpace
@@ -128,23 +126,29 @@ class Worksheet:
     def find_all(
         self, pattern: str, about: Suggestion | None = None
     ) -> Iterator[tuple[re.Match[str], Mention]]:
-        """Matches of whole words in what the note affirms, or in the sentences about one code.
+        """Matches in what the note affirms, or in its sentences about one code."""
+        for span in self._spans(about):
+            for found, words in self._affirmed.search(pattern, span).values():
+                yield found, self._mention(words)
 
-        The pattern sees folded, spelled-out words, one space apart, and never crosses a sentence.
-        """
-        text, offsets = self._affirmed
-        spans = [(0, len(self.note.words))]
-        if about is not None:
-            spans = list(dict.fromkeys(self.note.sentence_span(m.words[0]) for m in about.mentions))
-        # A leading space is found much faster than a word boundary.
-        compiled = re.compile(rf" (?:{pattern})\b")
-        for first, end in spans:
-            for found in compiled.finditer(text, offsets[first], offsets[end]):
-                start, stop = offsets.searchsorted([found.start(), found.end() - 1], "right") - 1
-                yield found, Mention(tuple(range(start, stop + 1)), int(self.note.flags[stop]))
+    def find_near(self, pattern: str, about: Suggestion, reach: int) -> Iterator[Mention]:
+        """Of those, the ones that start within `reach` words of a mention of the code."""
+        words = {word for mention in about.mentions for word in mention.words}
+        near = sorted({word + step for word in words for step in range(-reach, reach + 1)})
+        for span in self._spans(about):
+            if found := self._affirmed.search(pattern, span):
+                yield from (self._mention(found[first][1]) for first in near if first in found)
 
     def find(self, pattern: str, about: Suggestion | None = None) -> Mention | None:
         return next((mention for _, mention in self.find_all(pattern, about)), None)
+
+    def _spans(self, about: Suggestion | None) -> list[Span]:
+        if about is None:
+            return [(0, len(self.note.words))]
+        return list(dict.fromkeys(self.note.sentence_span(m.words[0]) for m in about.mentions))
+
+    def _mention(self, words: range) -> Mention:
+        return Mention(tuple(words), int(self.note.flags[words[-1]]))
 
     def _changed(self) -> None:
         for view in ("_ranked", "_accepted", "_named"):
@@ -170,14 +174,6 @@ class Worksheet:
         )
 
     @cached_property
-    def _affirmed(self) -> tuple[str, Ints]:
-        note = self.note
-        hidden = NOT_THE_CASE | UNCERTAIN * (self.encounter.setting == "outpatient")
-        last_words = np.diff(note.sentence, append=-1) != 0
-        words = [
-            (" _" if flags & hidden else " " + word) + ("\n" if last else "")
-            for word, flags, last in zip(
-                note.words, note.flags.tolist(), last_words.tolist(), strict=True
-            )
-        ]
-        return "".join(words), np.array([0, *accumulate(map(len, words))])
+    def _affirmed(self) -> AffirmedText:
+        outpatient = self.encounter.setting == "outpatient"
+        return AffirmedText(self.note, hidden_flags=NOT_THE_CASE | UNCERTAIN * outpatient)

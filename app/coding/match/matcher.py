@@ -1,6 +1,7 @@
 """Finds the lexicon's phrases in a note: their terms near one another, in any order."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,12 +9,21 @@ from notecoder.arrays import Bools, Floats, Ints
 from notecoder.coding.match.lexicon import Lexicon, Source
 from notecoder.coding.match.matches import ABSENT, Matches
 from notecoder.coding.match.vocabulary import PADDING, UNKNOWN, Vocabulary
+from notecoder.runtime.interruption import stopping_point
 from notecoder.text.assertion import FAMILY, HISTORICAL, NEGATED
 from notecoder.text.note import Note
 
 PIECE_WORDS = 384
 _LEAST_COVERAGE = 0.6
 _REACH = 10
+_UNKNOWN_WEIGHT = 5
+# Far more than real notes of the greatest length have. It bounds the memory that any text takes.
+_MOST_MATCHES = 200_000
+
+
+class _NoteTotals(NamedTuple):
+    terms_before: Ints  # (words + 1,): how many words before each can be matched.
+    clause_weight: Floats
 
 
 def pieces(note: Note) -> Iterator[slice]:
@@ -34,6 +44,15 @@ def _runs(starts: Ints, lengths: Ints) -> Ints:
     )
 
 
+def _best_in_each_sentence(note: Note, parts: list[Matches]) -> Matches:
+    """For each label, and best first. A negated match and an affirmed one are both kept."""
+    found = parts[0] if len(parts) == 1 else Matches.joined(parts)
+    place = note.sentence[found.first] * 2 + (found.flags & NEGATED)
+    keys = place * (found.label.max(initial=0) + 1) + found.label
+    order = np.argsort(-found.quality, kind="stable")
+    return found.take(order[np.sort(np.unique(keys[order], return_index=True)[1])])
+
+
 class Matcher:
     def __init__(self, lexicon: Lexicon, vocabulary: Vocabulary) -> None:
         self._lexicon = lexicon
@@ -51,14 +70,19 @@ class Matcher:
         )
 
     def match(self, note: Note, terms: Ints) -> Matches:
-        found = [self._locate(note, terms, piece) for piece in pieces(note)]
-        phrase, positions = (np.concatenate(column) for column in zip(*found, strict=True))
-        matches = self._measure(note, terms, phrase, positions)
-        # Negated and affirmed matches in one sentence are both kept.
-        place = note.sentence[matches.first] * 2 + (matches.flags & NEGATED)
-        order = np.argsort(-matches.quality, kind="stable")
-        key = matches.label.astype(np.int64) * (2 * len(terms) + 2**20) + place
-        return matches.take(order[np.sort(np.unique(key[order], return_index=True)[1])])
+        """Best first. Each piece is sifted by itself, since most of its matches are thrown away."""
+        weights = np.where(terms == UNKNOWN, _UNKNOWN_WEIGHT, self._lexicon.term_weights[terms])
+        totals = _NoteTotals(
+            np.append(0, np.cumsum(weights > 0)), np.bincount(note.clause, weights)
+        )
+        kept: list[Matches] = []
+        for piece in pieces(note):
+            stopping_point()
+            found = self._measure(note, terms, totals, piece, *self._locate(note, terms, piece))
+            kept.append(_best_in_each_sentence(note, [found]))
+            if sum(map(len, kept)) > _MOST_MATCHES:
+                kept = [_best_in_each_sentence(note, kept).thinned(_MOST_MATCHES // 2)]
+        return _best_in_each_sentence(note, kept)  # A long sentence is in several pieces.
 
     def _occurrences(self, note: Note, terms: Ints, piece: slice) -> tuple[Ints, Ints]:
         """Terms and their positions, written or implied, sorted by both."""
@@ -114,26 +138,33 @@ class Matcher:
         )
         return np.asarray(weight >= _LEAST_COVERAGE * self._totals[phrase])
 
-    def _measure(self, note: Note, terms: Ints, phrase: Ints, positions: Ints) -> Matches:
+    def _measure(
+        self,
+        note: Note,
+        terms: Ints,
+        totals: _NoteTotals,
+        piece: slice,
+        phrase: Ints,
+        positions: Ints,
+    ) -> Matches:
         lexicon = self._lexicon
         found = positions != ABSENT
         filled = np.where(found, positions, positions[:, :1])
         first, last = filled.min(axis=1), filled.max(axis=1)
         weight = (self._weights[phrase] * found).sum(axis=1)
         coverage = weight / self._totals[phrase]
-        word_weights = np.where(terms == UNKNOWN, 5, lexicon.term_weights[terms])
-        terms_before = np.concatenate([[0], np.cumsum(word_weights > 0)])
+        terms_before = totals.terms_before
         distinct = 1 + (np.diff(np.sort(filled, axis=1), axis=1) > 0).sum(axis=1)
         words_between = np.maximum(terms_before[last + 1] - terms_before[first] - distinct, 0)
         clause_breaks = note.clause[last] - note.clause[first]
-        clause_weight = np.bincount(note.clause, word_weights)[note.clause[positions[:, 0]]]
+        clause_weight = totals.clause_weight[note.clause[positions[:, 0]]]
         flags = np.bitwise_or.reduce(note.flags[filled], axis=1) & ~lexicon.own_flags[phrase]
 
         exactness = coverage**3 / (1 + 0.15 * words_between + 0.35 * clause_breaks)
         strength = exactness * weight * self._trust[phrase]
         # A negated match takes no words from an affirmed one: "ulcer without bleeding".
-        slots = filled * 2 + (flags & NEGATED)[:, None]
-        strongest = np.zeros(2 * len(terms), dtype=strength.dtype)
+        slots = (filled - piece.start) * 2 + (flags & NEGATED)[:, None]
+        strongest = np.zeros(2 * (piece.stop - piece.start), dtype=strength.dtype)
         np.maximum.at(strongest, slots.ravel(), np.repeat(strength, slots.shape[1]))
         relative_strengths = strength[:, None] / strongest[slots] * found
         mean_relative_strength = relative_strengths.sum(axis=1) / found.sum(axis=1)

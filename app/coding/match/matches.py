@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, fields
 
+import numpy as np
+
 from notecoder.arrays import Bools, Floats, Ints
 
 ABSENT = -1
@@ -34,3 +36,22 @@ class Matches:
 
     def take(self, rows: Ints | Bools) -> "Matches":
         return Matches(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    @classmethod
+    def joined(cls, parts: list["Matches"]) -> "Matches":
+        columns = ([getattr(part, field.name) for part in parts] for field in fields(cls))
+        return cls(*map(np.concatenate, columns))
+
+    def thinned(self, room: int) -> "Matches":
+        """Drops the last matches of the most repeated labels, but no label's only assertion."""
+        turn = turn_in_group(self.flags * (self.label.max() + 1) + self.label)
+        turns = np.bincount(turn).cumsum().searchsorted(room, "right")
+        return self.take(turn < max(turns, 1))
+
+
+def turn_in_group(groups: Ints) -> Ints:
+    """For each row, how many earlier rows are in its group."""
+    order = np.argsort(groups, kind="stable")
+    turn = np.empty_like(order)
+    turn[order] = np.arange(len(order)) - groups[order].searchsorted(groups[order])
+    return turn

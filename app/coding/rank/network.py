@@ -15,6 +15,7 @@ from notecoder.coding.match.vocabulary import PADDING
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import Bundle
 from notecoder.runtime.graphs import Graph
+from notecoder.runtime.interruption import stopping_point
 
 # Attention over a whole long note would be spread thinner than it ever was in training.
 _WINDOW_WORDS = 400
@@ -91,14 +92,11 @@ class Network:
         """
         logits = np.full(len(labels), UNREAD_LOGIT, dtype=np.float32)
         peaks = np.zeros(len(labels), dtype=np.int64)
-        for window in _windows(matched_note.affirmed_positions()):
-            rows = np.arange(len(labels))
-            if mentions is not None:
-                inside = (mentions.last >= window[0]) & (mentions.first <= window[-1])
-                elsewhere = np.zeros(len(self._label_vectors), dtype=bool)
-                elsewhere[mentions.label] = True
-                elsewhere[mentions.label[inside]] = False
-                rows = rows[~elsewhere[labels]]
+        windows = list(_windows(matched_note.affirmed_positions()))
+        for window, rows in zip(
+            windows, self._rows_to_score(windows, labels, mentions), strict=True
+        ):
+            stopping_point()
             if not len(rows):
                 continue
             words = self._word_vectors[matched_note.terms[window]][None]
@@ -108,6 +106,23 @@ class Network:
             logits[rows[better]] = scores[better]
             peaks[rows[better]] = window[attention.argmax(axis=1)[better]]
         return NetworkScores(logits, peaks)
+
+    def _rows_to_score(
+        self, windows: list[Ints], labels: Ints, mentions: Matches | None
+    ) -> Iterator[Ints]:
+        if mentions is None:
+            yield from [np.arange(len(labels))] * len(windows)
+            return
+        order = np.argsort(mentions.first)
+        first, last, label = mentions.first[order], mentions.last[order], mentions.label[order]
+        longest = (last - first).max(initial=0)
+        unmentioned = np.ones(len(self._label_vectors), dtype=bool)
+        unmentioned[label] = False
+        for window in windows:
+            near = slice(*first.searchsorted([window[0] - longest, window[-1] + 1]))
+            scored = unmentioned.copy()
+            scored[label[near][last[near] >= window[0]]] = True
+            yield np.flatnonzero(scored[labels])
 
 
 def _windows(positions: Ints) -> Iterator[Ints]:

@@ -73,14 +73,14 @@ def _blamed_drugs(
 ) -> Iterator[tuple[DrugRow, tuple[int, ...]]]:
     clause = sheet.note.clause
     words = {position for mention in effect.mentions for position in mention.words}
-    for _, cue in sheet.find_all(_WORDS["blames"], effect):
+    for cue in sheet.find_near(_WORDS["blames"], effect, _BLAME_REACH):
         after = range(cue.words[-1] + 1, min(cue.words[-1] + 1 + _BLAME_REACH, len(clause)))
         if words.isdisjoint(range(cue.words[0] - _BLAME_REACH, cue.words[0])):
             continue
         for row, name in drugs_at(sheet, (p for p in after if clause[p] == clause[cue.words[0]])):
             yield row, tuple(sorted({*cue.words, *name}))
             break
-    for _, cue in sheet.find_all(_WORDS["blames_by_name"], effect):
+    for cue in sheet.find_near(_WORDS["blames_by_name"], effect, _BLAME_REACH):
         before = range(max(cue.words[0] - 2, 0), cue.words[0])
         if words.isdisjoint(range(cue.words[0] - _BLAME_REACH, cue.words[0] + _BLAME_REACH)):
             continue

@@ -1,5 +1,8 @@
 """Conventions that hold in every chapter."""
 
+from bisect import bisect_left
+from collections import defaultdict
+
 from notecoder.code_systems.icd9cm.code_sets import CodeSet, code_set, is_prefix
 from notecoder.code_systems.icd9cm.notation import category, kind_of
 from notecoder.code_systems.icd9cm.rules.tables import EXPLAINED_SYMPTOMS, read_table, tabular_note
@@ -18,18 +21,16 @@ _UNRELATED_SIBLINGS = CodeSet("V01-V91 E000-E999 00-99 041 272 305 355 455 780-7
 
 
 def one_code_for_one_mention(sheet: Worksheet) -> None:
-    kept: list[Suggestion] = []
+    kept_on: defaultdict[int, list[Suggestion]] = defaultdict(list)  # By word.
     for suggestion in sheet.accepted():
         own = {word for mention in suggestion.mentions for word in mention.words}
-        sharing = (
-            other for other in kept if any(own.intersection(m.words) for m in other.mentions)
-        )
-        rivals = [other for other in sharing if _compete(sheet, suggestion, other)]
-        covered = {word for rival in rivals for mention in rival.mentions for word in mention.words}
-        if covered >= own and suggestion.rule is None:
+        if suggestion.rule is None and all(
+            any(_compete(sheet, suggestion, other) for other in kept_on[word]) for word in own
+        ):
             sheet.overrule(suggestion, "Another code accounts for the same words.")
         else:
-            kept.append(suggestion)
+            for word in own:
+                kept_on[word].append(suggestion)
 
 
 def _compete(sheet: Worksheet, one: Suggestion, other: Suggestion) -> bool:
@@ -122,18 +123,18 @@ def results_are_not_diagnoses(sheet: Worksheet) -> None:
 
 def excluded_after_study(sheet: Worksheet) -> None:
     """A diagnosis that was only ever suspected, and later denied, gets no code."""
-    words, flags = sheet.note.words, sheet.note.flags
+    words = sheet.note.words
+    denials: defaultdict[str, list[int]] = defaultdict(list)
+    for position in (sheet.note.flags & NEGATED).nonzero()[0].tolist():
+        denials[words[position]].append(position)
     for suspected in sheet.accepted():
         if not all(_is_provisional(sheet, mention) for mention in suspected.mentions):
             continue
         named = {words[position] for position in suspected.mentions[0].words}
         after = max(mention.words[-1] for mention in suspected.mentions) + 1
-        denied = [
-            p
-            for p in (after + (flags[after:] & NEGATED).nonzero()[0]).tolist()
-            if words[p] in named
-        ]
-        if {words[position] for position in denied} == named:
+        later = [denials[word][bisect_left(denials[word], after) :][: len(named)] for word in named]
+        if all(later):
+            denied = sorted(position for positions in later for position in positions)
             suspected.mentions = [Mention(tuple(denied[: len(named)]), NEGATED)]
             sheet.put_aside(suspected, "negated")
     for hedged in sheet.accepted():

@@ -9,8 +9,10 @@ from notecoder.text.assertion import HISTORICAL
 
 _SITES: dict[str, list[str]] = read_table("neoplasms")["sites"]
 _ANY_SITE = "|".join(_SITES)
+# Of bounded length, or a long list would be read again from each of its words.
 _SITE_LIST = (
-    rf"(?:(?:{_ANY_SITE}|and|to|the|both|left|right|multiple|thoracic|lumbar) )*(?:{_ANY_SITE})"
+    rf"(?:(?:{_ANY_SITE}|and|to|the|both|left|right|multiple|thoracic|lumbar) ){{0,40}}"
+    rf"(?:{_ANY_SITE})"
 )
 _SPREAD = (
     rf"(?:metasta\w+|spread)(?: \w+){{0,4}}? (?:to|in|involving) (?P<after>{_SITE_LIST})"
@@ -34,7 +36,8 @@ def metastatic_sites(sheet: Worksheet) -> None:
     spread_to: set[str] = set()
     for found, mention in sheet.find_all(_SPREAD):
         for words, (secondary, primaries) in _SITES.items():
-            if not re.search(rf"\b(?:{words})\b", found["after"] or found["before"]):
+            sites = found["after"] or found["before"]
+            if secondary in spread_to or not re.search(rf"\b(?:{words})\b", sites):
                 continue
             rule = "Each site of spread takes a secondary code, not that organ's primary code."
             sheet.add(secondary, cancers[0].score, [mention], rule)

@@ -35,13 +35,10 @@ def use_additional_code(sheet: Worksheet) -> None:
         sentence = sheet.note.sentence[main.mentions[0].words[0]]
         for extra in sheet.named(tabular_note(sheet.tables.use_additional, main.code)):
             mention = extra.mentions[0]
+            if mention.quality <= 0.5 or sheet.note.sentence[mention.words[0]] != sentence:
+                continue
             others = (s.mentions[0].words for s in sheet.accepted() if s is not main)
-            covered = any(set(mention.words).intersection(words) for words in others)
-            if (
-                not covered
-                and mention.quality > 0.5
-                and sheet.note.sentence[mention.words[0]] == sentence
-            ):
+            if all(map(set(mention.words).isdisjoint, others)):
                 rule = f'{main.code} has a "use additional code" note for this.'
                 sheet.add(extra.code, main.score * 0.6, extra.mentions, rule)
 
