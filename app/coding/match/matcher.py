@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from notecoder.arrays import Bools, Floats, Ints
+from notecoder.arrays import Array, Bools, Floats, Ints
 from notecoder.coding.match.lexicon import Lexicon, Source
 from notecoder.coding.match.matches import ABSENT, Matches
 from notecoder.coding.match.vocabulary import PADDING, UNKNOWN, Vocabulary
@@ -23,7 +23,7 @@ _MOST_MATCHES = 200_000
 
 class _NoteTotals(NamedTuple):
     terms_before: Ints  # (words + 1,): how many words before each can be matched.
-    clause_weight: Floats
+    clause_weight: Array
 
 
 def pieces(note: Note) -> Iterator[slice]:

@@ -46,7 +46,7 @@ class Matches:
         """Drops the last matches of the most repeated labels, but no label's only assertion."""
         turn = turn_in_group(self.flags * (self.label.max() + 1) + self.label)
         turns = np.bincount(turn).cumsum().searchsorted(room, "right")
-        return self.take(turn < max(turns, 1))
+        return self.take(turn < max(int(turns), 1))
 
 
 def turn_in_group(groups: Ints) -> Ints:
