@@ -13,9 +13,11 @@ MARK_ERRORS = "notecoder.mark"
 codecs.register_error(MARK_ERRORS, lambda error: ("\udcff", error.end))
 
 _CHUNK_BYTES = 2**16
-# Windows-1252 spells one by chance mostly where punctuation follows a word like "BARRÉ".
+# Windows-1252 spells one by chance mostly where punctuation follows a word like "BARRÉ" or
+# "fiancé", and where a no-break space or a fraction follows a multiplication sign.
 _UTF_8_CHARACTER = re.compile(
     rb"[\xc2-\xf4][\x80-\xbf](?<![A-Z]{2}\xc9[\x85\x92\x94\x96\xa0])"
+    rb"(?<!\xd7[\xa0\xbc-\xbe])(?!(?<=[a-z]\xe9[\x85\x92\x94\xa0])[\x85\x94\x96\x97\xa0\xbb])"
     rb"(?:(?<=[\xc2-\xdf].)|(?<=[\xe0-\xef].)[\x80-\xbf]|[\x80-\xbf]{2})"
 )
 

@@ -11,7 +11,11 @@ def decoded(data, charset=None):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize(
-    "text", ["", "é", "38.5°", "Sjögren’s", "SJÖGREN", "BARRÉ’S", "CAFÉ–AU–LAIT", "é’s", "½–¾ €"]
+    "text",
+    [
+        *("", "é", "38.5°", "Sjögren’s", "SJÖGREN", "BARRÉ’S", "CAFÉ–AU–LAIT", "é’s", "½–¾ €"),
+        *("2 ×\xa03 cm", "1×½ tablet", "“my fiancé”\xa0said"),
+    ],
 )
 def test_short_text_is_read_in_each_encoding(text, encoding):
     assert decoded(text.encode(encoding)) == text
