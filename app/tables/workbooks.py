@@ -1,6 +1,7 @@
 """A workbook's sheets -> rows, with a fault for whatever is hidden, struck out or passed over."""
 
 import logging
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, takewhile
@@ -12,6 +13,7 @@ from notecoder.tables.rows import (
     RawRow,
     Row,
     Table,
+    fold,
     is_empty,
     repeats,
 )
@@ -24,13 +26,18 @@ _HIDDEN_ROW = "it is hidden or filtered out. Show the row, or delete it"
 _STRUCK = "'{}' is struck out. Delete the row, or take the line off"
 _STRAY = "its only cells lie outside the header's columns. Move them, or delete the row"
 _OTHER_TABLE = "this sheet was not read: {}. Rename its columns, or hide it if it is not wanted"
+_AN_ASIDE = re.compile(
+    "readme|about|cover|info|instructions|summary|totals|pivot|lookups?|lists|legend|key|"
+    "(data)?dictionary|metadata|parameters"
+)
+_LONGEST_IN_AN_ASIDE = 200
 
 
 def read_sheets(sheets: Sequence[Sheet], table: Table) -> Iterator[Row]:
     headers = [_header(sheet, table) for sheet in sheets]
     if not any(headers):
         raise MissingColumns(table.path, table.no_header)
-    narrowest = min(len(header.cells) for header in headers if header)
+    narrowest = min((header for header in headers if header), key=lambda row: len(row.cells))
     covers = []
     for place, (sheet, header) in enumerate(zip(sheets, headers, strict=True)):
         name = sheet.name if len(sheets) > 1 else None
@@ -38,13 +45,25 @@ def read_sheets(sheets: Sequence[Sheet], table: Table) -> Iterator[Row]:
             for row in _body(sheet, header, table):
                 yield replace(row, sheet=name, share_read=(place + row.share_read) / len(sheets))
         elif not sheet.hidden and (first := next(_filled(sheet), None)):
-            if any(len(row.cells) >= min(narrowest, 2) for row in _filled(sheet)):
+            if _may_hold_rows(sheet, first, narrowest):
                 row = table.row(first.number, [], {}, _OTHER_TABLE.format(table.no_header))
                 yield replace(row, sheet=name, share_read=(place + 1) / len(sheets))
             else:
                 covers.append(sheet.name)
     for name in covers:
-        _log.warning("%s, sheet '%s': it is not a table, and was not read.", table.path, name)
+        _log.warning("%s, sheet '%s': it lacks the columns, and was not read.", table.path, name)
+
+
+def _may_hold_rows(sheet: Sheet, first: SheetRow, header: RawRow) -> bool:
+    """Of a sheet without the columns."""
+    if all(len(row.cells) < min(len(header.cells), 2) for row in _filled(sheet)):
+        return False
+    if not _AN_ASIDE.fullmatch(fold(sheet.name)):
+        return True
+    # "Summary" may yet hold discharge summaries.
+    shared = {fold(cell.value) for cell in first.cells.values()} & set(map(fold, header.cells))
+    cells = (cell for row in _filled(sheet) for cell in row.cells.values())
+    return any(shared) or any(len(str(cell.value)) > _LONGEST_IN_AN_ASIDE for cell in cells)
 
 
 def _filled(sheet: Sheet) -> Iterator[SheetRow]:

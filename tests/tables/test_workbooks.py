@@ -126,6 +126,17 @@ def test_a_cover_sheet_is_named_and_an_empty_one_is_not(saved, caplog):
     assert ["sheet 'about'" in message for message in caplog.messages] == [True]
 
 
+@pytest.mark.parametrize("name", ["Read me", "Summary", "Lookup"])
+def test_a_sheet_about_the_notes_is_named_unless_it_may_hold_some(saved, caplog, name):
+    def beside(rows):
+        return scan(saved(workbook(a=[HEADER, [1, "Gout"]], **{name: rows})))
+
+    assert beside([["Ward", "Notes"], ["A", 1]]) == [("1", "Gout")]
+    assert [f"sheet '{name}'" in message for message in caplog.messages] == [True]
+    for rows in [["id", "summary"], [2, "CHF"]], [["MRN", "Body"], [2, "Has CHF. " * 30]]:
+        assert "this sheet was not read" in beside(rows)[1][1]
+
+
 @pytest.mark.parametrize("place", ["Z1048576", "XFD1048576"])
 def test_a_stray_cell_far_away_costs_one_row(saved, place):
     book = workbook(a=[HEADER, [1, "Gout", None, "a remark"]])
