@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from copy import copy
 from itertools import count, tee
 
-from notecoder.tables.line_breaks import LineBreaks
+from notecoder.tables.line_breaks import LineBreaks, is_row_count
 from notecoder.tables.rows import (
     LONGEST_ROW,
     MissingColumns,
@@ -21,10 +21,6 @@ _DELIMITERS = ",;\t|"
 _MOST_LINES_IN_A_ROW = 2**20
 _BAD_QUOTE = 'a quote is unclosed or misplaced. Inside a quoted cell, write "" for "'
 _TOO_MANY_CELLS = "it has more cells than the header. Quote any cell that holds the separator"
-_MAY_BE_SEVERAL = (
-    "quotes join {} lines that look like rows of their own. If they are, "
-    "quote the cells that hold a quote. If it is one cell, save the table as xlsx"
-)
 
 csv.field_size_limit(LONGEST_ROW)
 
@@ -36,12 +32,12 @@ def read_delimited(lines: Iterator[str], table: Table) -> Iterator[Row]:
     breaks = LineBreaks(delimiter, header, main, positions.get(table.id_column))
     rows = _split(lines, delimiter, header, table)
     filled = (r for r in rows if not is_empty(r.cells) and not repeats(r.cells, header.cells))
+    if not table.archive:  # Stored outputs have an error row for it, and must still resume.
+        filled = (r for r in filled if not is_row_count(r))
     for row in breaks.with_broken_rows_marked(filled):
         fault = row.fault
         if not is_empty(row.cells[len(header.cells) :]):
             fault = fault or _TOO_MANY_CELLS
-        if joined := breaks.rows_swallowed_by(row):
-            fault = _MAY_BE_SEVERAL.format(joined + 1)
         # In a row that was split wrongly, any longer or later cell may be a piece of a note.
         trusted = [c if len(c.split()) == 1 else None for c in row.cells[:main]] if fault else None
         yield table.row(row.number, row.cells if trusted is None else trusted, positions, fault)

@@ -3,14 +3,21 @@
 import re
 from collections.abc import Iterator
 
-from notecoder.tables.rows import RawRow, TableError
+from notecoder.tables.rows import RawRow, TableError, is_empty
 
 _ADVICE = "Quote any cell that holds a line break"
 _A_PIECE = f"it looks like a piece of a note, and not a whole row. {_ADVICE}"
 _CUT_SHORT = f"its note seems to go on in the next row. {_ADVICE}"
 _CARRIED_OVER = f"its note seems to begin in the row before. {_ADVICE}"
+_MAY_BE_SEVERAL = (
+    "quotes join {} lines that look like rows of their own. If they are, "
+    "quote the cells that hold a quote. If it is one cell, save the table as xlsx"
+)
+_NOT_A_NOTE = "it is a count of the rows, and not a note. Delete it"
+_ROW_COUNT = re.compile(r"\(\d+ (rows?|row\(s\))( affected)?\)\s*|\d+ rows? selected\.\s*")
 _LINE = re.compile(r"[^\r\n]+")
 _WORD = re.compile(r"[^\W\d_]{2}")
+_FILE_NAME = re.compile(r"\w\.[a-z]{3,4}$")
 _DIGIT = re.compile(r"\d")
 _STOPS = (".", ":")  # They end a sentence or a label, and seldom an id.
 _NO_ID = frozenset(["null", "none", "na", "nan", "unknown"])
@@ -20,7 +27,6 @@ class LineBreaks:
     """`text_at` and `id_at` are columns. A piece of a note shows by what it puts under the id."""
 
     def __init__(self, delimiter: str, header: RawRow, text_at: int, id_at: int | None) -> None:
-        self._delimiter = delimiter
         self._width = len(header.cells)
         self._text_at, self._id_at = text_at, id_at
         # In prose a space follows a comma, and in most tables none does.
@@ -29,23 +35,28 @@ class LineBreaks:
         self._separator = re.compile(re.escape(delimiter) + "(?! )" * prose_has_it)
         self._last_id = ""
         self._ids_have_digits = self._ids_are_single_words = True
+        self._breaks_are_quoted = False  # A row has shown that the file's writer quotes them.
 
-    def rows_swallowed_by(self, row: RawRow) -> int:
+    def _rows_swallowed_by(self, row: RawRow) -> int:
         """A file that quotes nothing may open one note with a quote, and end another in 2"."""
-        first, *later = _LINE.findall(row.written) or [""]
-        if not later or self._width == 1:
+        opens_at = next((at for at, cell in enumerate(row.cells) if _has_break(cell)), None)
+        if opens_at is None or self._width == 1 or _shows_its_quoting(row):
             return 0
-        if row.written.endswith("\r\n") and row.written.count("\r") == 1:
-            return 0  # As Excel writes: rows end one way, and the lines of a cell another.
-        (id, *_), (last_id, *rest) = (self._separator.split(line) for line in (first, later[-1]))
-        if self._id_at == 0 and last_id.endswith(_STOPS) and not id.endswith(_STOPS):
+        lines = [self._separator.split(line) for line in _LINE.findall(row.written)]
+        if any(cell.endswith('"') for cell in lines[-1][:opens_at]):
+            return 0  # As a row, the last line would close the quote in an earlier column.
+        at = self._id_at if self._id_at is not None else 0 if self._text_at else self._width - 1
+        id, *later = ("".join(cells[at : at + 1]) for cells in lines)
+        if later[-1].endswith(_STOPS) and not id.endswith(_STOPS):
             return 0
-        all_as_wide = all(
-            len(self._separator.findall(line)) >= self._width - 1 for line in (first, *later)
-        )
+        as_wide = min(map(len, lines)) >= self._width and is_empty(lines[-1][self._width :])
         # The rows may be ragged, but then their ids give them away.
-        has_id = self._text_at and rest and _DIGIT.search(id) and _kind(id) == _kind(last_id)
-        return len(later) if all_as_wide or has_id else 0
+        has_id = len(lines[-1]) > 1 and bool(_DIGIT.search(id)) and _kind(id) == _kind(later[-1])
+        if self._breaks_are_quoted:
+            are_rows = as_wide and (has_id or not _DIGIT.search(id))
+        else:
+            are_rows = as_wide or has_id
+        return len(later) if are_rows else 0
 
     def with_broken_rows_marked(self, rows: Iterator[RawRow]) -> Iterator[RawRow]:
         """Both sides of an unquoted break get a fault, since half a note gives wrong codes."""
@@ -55,16 +66,18 @@ class LineBreaks:
         try:
             for row in rows:
                 is_piece = self._opens_note(row) if text_is_first else self._goes_on(row, above)
-                if is_piece and not text_is_first and above and self._may_be_cut(above):
-                    above = above._replace(fault=above.fault or _CUT_SHORT)
-                if is_piece:
+                if is_row_count(row):
+                    row, is_piece = RawRow(row.number, [], _NOT_A_NOTE), False
+                elif is_piece:
+                    if not text_is_first and above and self._may_be_cut(above):
+                        above = above._replace(fault=above.fault or _CUT_SHORT)
                     row = RawRow(row.number, [], _A_PIECE)
                 elif carries_over and not _is_quoted(row, self._text_at):
                     row = RawRow(row.number, [], _CARRIED_OVER)
-                elif id := self._id(row):
-                    self._last_id = id
-                    self._ids_are_single_words &= " " not in id
-                    self._ids_have_digits &= bool(_DIGIT.search(id)) or id.lower() in _NO_ID
+                elif joined := self._rows_swallowed_by(row):
+                    row = row._replace(fault=_MAY_BE_SEVERAL.format(joined + 1))
+                else:
+                    self._learn_from(row)
                 if above:
                     yield above
                 above, carries_over = row, is_piece and text_is_first
@@ -72,6 +85,16 @@ class LineBreaks:
             yield from filter(None, [above])
             raise
         yield from filter(None, [above])
+
+    def _learn_from(self, row: RawRow) -> None:
+        if id := self._id(row):
+            self._last_id = id
+            self._ids_are_single_words &= " " not in id
+            self._ids_have_digits &= bool(_DIGIT.search(id)) or id.lower() in _NO_ID
+        self._breaks_are_quoted |= any(map(_has_break, row.cells))
+        # Dictation software opens every note with a space.
+        if len(row.cells) == self._width and row.cells[self._text_at].startswith(" "):
+            self._spaces_tell = False
 
     def _goes_on(self, row: RawRow, above: RawRow | None) -> bool:
         if len(row.cells) <= self._text_at:
@@ -117,6 +140,10 @@ class LineBreaks:
     def _is_words_among_ids(self, id: str) -> bool:
         if not self._last_id or not _WORD.search(id) or id.lower() in _NO_ID:
             return False
+        are_names = all(i[0].isupper() and not _DIGIT.search(i) for i in (id, self._last_id))
+        is_akin = (are_names and id.istitle()) or id[:3] == self._last_id[:3]
+        if self._breaks_are_quoted or is_akin or _FILE_NAME.search(id):
+            return False
         if " " in id and self._ids_are_single_words:
             return True
         # A random id may lack digits by chance, but it is as long as the others.
@@ -124,6 +151,21 @@ class LineBreaks:
 
     def _follows_prose_comma(self, cell: str) -> bool:
         return self._spaces_tell and cell.startswith(" ") and not cell.isspace()
+
+
+def is_row_count(row: RawRow) -> bool:
+    """As a database's client writes below the last row."""
+    return bool(_ROW_COUNT.fullmatch(row.written))
+
+
+def _has_break(cell: str) -> bool:
+    return "\n" in cell or "\r" in cell
+
+
+def _shows_its_quoting(row: RawRow) -> bool:
+    if row.written.endswith("\r\n") and row.written.count("\r") == 1:
+        return True  # As Excel writes: rows end one way, and the lines of a cell another.
+    return len(row.cells) > 1 and _is_quoted(row, 0) and _is_quoted(row, 1)
 
 
 def _kind(id: str) -> frozenset[str]:

@@ -86,7 +86,14 @@ def test_an_unquoted_break_is_found_in_any_order_of_columns(scan, content, halve
 
 @pytest.mark.parametrize(
     "ids",
-    [["Ann Lee", "Bo", "Cy de Wit"], ["9", "10", "A-11", "NULL", ""], ["a3f9", "beef"], ["a", "1"]],
+    [
+        ["Ann Lee", "Bo", "Cy de Wit"],
+        ["Ann", "Bo Chan"],
+        ["9", "10", "A-11", "NULL", ""],
+        ["a3f9", "beef"],
+        ["a", "1"],
+        ["note1", "note 2", "discharge.txt"],
+    ],
 )
 def test_ids_of_any_usual_kind_are_not_taken_for_pieces(scan, ids):
     content = "id,text,age\n" + "".join(f"{id},Gout,5\n" for id in ids)
@@ -107,3 +114,48 @@ def test_a_table_that_must_be_whole_is_refused_with_the_cause(tmp_path, rows, ca
     with pytest.raises(TableError, match=f"row 2: .*{cause}") as refusal:
         list(read_table(path, ["text"], ["id"]))
     assert "SECRET" not in str(refusal.value)
+
+
+def exported(rows, **dialect):
+    csv.writer(file := StringIO(), lineterminator="\n", **dialect).writerows(rows)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("delimiter", "note"),
+    [
+        (",", "HTN,DM2,CKD\nlisinopril,metformin,aspirin"),
+        ("\t", "Anemia\nTest\tValue\tUnit\nB12\t150\tpg/mL"),
+    ],
+)
+def test_a_list_or_a_lab_table_that_is_wider_than_the_rows_is_one_cell(scan, delimiter, note):
+    assert scan(exported([["id", "text"], [1, note]], delimiter=delimiter)) == [("1", note)]
+
+
+def test_the_cells_after_a_note_are_not_taken_for_another_rows(scan):
+    assert scan(',id,text,age\n0,7,"Gout\nRest",5\n') == [("7", "Gout\nRest")]
+
+
+def test_a_row_that_quotes_every_cell_is_one_row(scan):
+    rows = [["id", "text"], [1, note := "Surgery\n2019,CABG"]]
+    assert scan(exported(rows, quoting=csv.QUOTE_ALL)) == [("1", note)]
+
+
+def test_a_file_that_has_quoted_a_line_break_gets_the_benefit_of_the_doubt(scan):
+    rows = [("1", "Gout\nRest"), ("2", "Low D\nStart\n50,000 units"), ("follow up", "CHF")]
+    assert scan(exported([("id", "text"), *rows])) == rows
+
+
+def test_a_cell_of_several_lines_does_not_excuse_plain_rows_between_stray_quotes(scan):
+    content = 'id\ttext\n1\t"Gout\nRest"\n2\t"Big toe\n3\tCut of 2"\n'
+    assert scan(content) == [("1", "Gout\nRest"), ("2", None)]
+
+
+def test_every_note_may_open_with_a_space(scan):
+    assert scan("id,text\n7, Gout\n1204, CHF\n") == [("7", " Gout"), ("1204", " CHF")]
+
+
+@pytest.mark.parametrize("count", ["(1 row)", "\n(1 rows affected)", "1 row selected."])
+def test_a_databases_count_of_rows_costs_no_note(scan, tmp_path, count):
+    assert scan(f"id,text\n1,Gout\n{count}\n") == [("1", "Gout"), ("", None)]
+    assert [row.text("text") for row in read_table(tmp_path / "t.csv", ["text"])] == ["Gout"]
