@@ -77,8 +77,11 @@ def code(
     id_column: Annotated[str | None, typer.Option(help="In a table.", show_default="id")] = None,
     text_column: Annotated[str, typer.Option(help="In a table.")] = "text",
     setting: Annotated[
-        Literal["inpatient", "outpatient"], typer.Option(help="Where a table gives none.")
-    ] = "inpatient",
+        Literal["inpatient", "outpatient"] | None,
+        typer.Option(
+            help="Where a table gives none.", show_default="a document's own, else inpatient"
+        ),
+    ] = None,
     top_k: Annotated[
         int | None,
         typer.Option(

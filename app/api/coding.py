@@ -54,7 +54,9 @@ class NoteRequest(RequestBody):
     def completed_from(self, query: CodingOptions) -> "NoteRequest":
         """With the query's word for what the body leaves out."""
         given = self.patient.model_dump(exclude_unset=True) if self.patient else {}
-        options = query.model_dump(exclude={"age", "sex", *self.model_fields_set})
+        options = query.model_dump(
+            exclude={"age", "sex", *self.model_fields_set}, exclude_none=True
+        )
         return self.model_copy(update=options | {"patient": query.patient.model_copy(update=given)})
 
 

@@ -37,7 +37,9 @@ DOCUMENT_BODIES = {
 
 class CodingOptions(BaseModel):
     top_k: TopK = DEFAULT_TOP_K
-    setting: Setting = "inpatient"
+    setting: Setting | None = Field(
+        None, description="It wins over a document's. With neither, it is `inpatient`."
+    )
     age: Age | None = Field(None, description="In years. It wins over a document's.")
     sex: Sex = Field("unknown", description="Unless `unknown`, it wins over a document's.")
 

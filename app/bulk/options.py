@@ -29,7 +29,7 @@ class ModelChoice:
 
 @dataclass(frozen=True)
 class Options:
-    setting: Setting
+    setting: Setting | None
     top_k: int
     evidence: bool
     as_csv: bool

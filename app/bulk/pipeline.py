@@ -18,6 +18,7 @@ from notecoder.bulk.table_notes import Columns
 from notecoder.bulk.workers.child_processes import processes
 from notecoder.bulk.workers.coding import ThisProcess
 from notecoder.bulk.workers.protocol import WorkerDied, Workers
+from notecoder.coding.encounter import DEFAULT_SETTING
 from notecoder.errors import UserError
 
 # About a third of a second's work: handing it over costs nothing, and a kill loses little.
@@ -57,7 +58,9 @@ def code_archive(
     resume: bool,
 ) -> None:
     made_with = model.identity() | {
-        "--setting": options.setting,
+        "--setting": options.setting or DEFAULT_SETTING,
+        # Even --setting inpatient changes the codes of a document that has its own.
+        "use of --setting": str(options.setting is not None),
         "--top-k": str(options.top_k),
         "choice of --evidence": str(options.evidence),
     }

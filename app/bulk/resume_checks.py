@@ -126,7 +126,8 @@ def checked_against(
         header, recorded = read_header(file, path), read_fingerprints(file, path)
         if output_is_empty:  # It is left over from an output that was deleted.
             yield Check()
-        elif changed := [k for k, v in made_with.items() if header.made_with.get(k) != v]:
+        # What an earlier release did not record cannot differ.
+        elif changed := [k for k, v in made_with.items() if header.made_with.get(k, v) != v]:
             raise Mismatch(f"it was made with another {' and another '.join(changed)}")
         else:
             yield _Format1Check(header) if isinstance(header, Format1) else _Format2Check(recorded)

@@ -1,9 +1,12 @@
 """Codes a note that was read out of a document, over HTTP and on the command line alike."""
 
+from notecoder.coding.code_system import Sequence
 from notecoder.coding.coder import Coder
-from notecoder.coding.encounter import Setting
-from notecoder.coding.reply import CodedDocument, NoteWarning, Patient
+from notecoder.coding.encounter import DEFAULT_SETTING, Setting
+from notecoder.coding.reply import CodedDocument, CodedNote, NoteWarning, Patient
 from notecoder.documents.document import CAVEATS, Document, NoText, check_length
+
+_CANCELLED = "A document that is cancelled or entered in error supports no code."
 
 
 def code_document(
@@ -12,10 +15,10 @@ def code_document(
     *,
     id: str | None,
     top_k: int,
-    setting: Setting,
+    setting: Setting | None,
     patient: Patient | None = None,
 ) -> CodedDocument:
-    """The caller's age and sex each win over the document's."""
+    """The caller's setting, age and sex each win over the document's."""
     check_length(len(document.text))
     if not document.text.strip():
         raise NoText("The note is blank.")
@@ -24,10 +27,26 @@ def code_document(
         age=document.age if given.age is None else given.age,
         sex=document.sex if given.sex == "unknown" else given.sex,
     )
+    setting = setting or document.setting or DEFAULT_SETTING
     coded = coder.code(document.text, id=id, top_k=top_k, setting=setting, patient=patient)
+    if document.is_cancelled:
+        coded = _with_nothing_recommended(coded, top_k)
     coded.warnings += [
         NoteWarning(code=caveat, message=message)
         for caveat, message in CAVEATS.items()
         if caveat in document.caveats
     ]
     return CodedDocument(**dict(coded), text=document.text)
+
+
+def _with_nothing_recommended(coded: CodedNote, top_k: int) -> CodedNote:
+    """The suggestions stay listed, for a coder who knows that the status is wrong."""
+    overruled = {"recommended": False, "rule": _CANCELLED}
+    lists = {
+        name: [
+            code.model_copy(update=overruled) if code.recommended else code
+            for code in getattr(coded, name)[:top_k]
+        ]
+        for name in ("frequent", "few_zero_shot")
+    }
+    return coded.model_copy(update={**lists, "sequence": Sequence(None, [], [])})

@@ -6,6 +6,7 @@ from typing import Literal
 
 Setting = Literal["inpatient", "outpatient"]
 Sex = Literal["female", "male", "unknown"]
+DEFAULT_SETTING: Setting = "inpatient"
 
 _UNITS_A_YEAR = {"year": 1, "month": 12, "week": 52, "day": 365}
 _AGE = re.compile(r"\b(?<!born to a )(\d{1,3}) (year|month|week|day)s? old\b(?! (?:mother|g\d))")

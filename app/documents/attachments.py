@@ -3,7 +3,14 @@
 import base64
 from collections.abc import Callable, Iterable
 
-from notecoder.documents.document import Document, DocumentError, NoText, check_attachments, joined
+from notecoder.documents.document import (
+    Document,
+    DocumentError,
+    NoText,
+    check_attachments,
+    joined,
+    still_standing,
+)
 
 # Bytes and their media type, which may be "".
 ReadAttached = Callable[[bytes, str], Document]
@@ -14,6 +21,10 @@ _PLAIN_ALPHABET = str.maketrans("-_", "+/", " \t\r\n")
 
 def only_a_link() -> NoText:
     return NoText("Its attachment is only a link, and no link is followed. Send the data inline.")
+
+
+def not_read(kind: str = "an attachment that is not text") -> NoText:
+    return NoText(f"It holds {kind}, which is not read. Send the note's text.")
 
 
 def from_base64(text: str) -> bytes:
@@ -40,4 +51,4 @@ def read_parts(parts: Iterable[Part], when_none: str) -> Document:
             causes.append(str(cause))
     if not documents:
         raise NoText(causes[0] if causes else when_none)
-    return joined(documents).noting("unread_attachment" if causes else None)
+    return joined(still_standing(documents)).noting("unread_attachment" if causes else None)

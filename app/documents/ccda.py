@@ -24,7 +24,7 @@ from notecoder.documents.document import (
 from notecoder.documents.lines import Line, laid_out
 from notecoder.documents.markup import parse_xml
 from notecoder.documents.narrative import Narrative
-from notecoder.documents.patient import age_at, sex_of
+from notecoder.documents.patient import age_at, setting_of, sex_of
 from notecoder.documents.sections import Section, section_lines
 from notecoder.runtime.interruption import stopping_point
 
@@ -67,7 +67,9 @@ def read_ccda(text: str, read: ReadAttached, allowance: Allowance) -> Document:
     times = map(value, (f"{_ENCOUNTER_TIME}/low", _ENCOUNTER_TIME, "effectiveTime"))
     age = age_at(value(f"{patient}/birthTime"), *times)
     sex = sex_of(value(f"{patient}/administrativeGenderCode", "code"))
-    return document.about(age, sex).noting(_STATUSES.get(value("statusCode", "code")))
+    classes = root.iterfind("componentOf/encompassingEncounter/code")
+    setting = setting_of(*(code for element in classes for code in _codes(element)))
+    return document.about(age, sex, setting).noting(_STATUSES.get(value("statusCode", "code")))
 
 
 class _Body:
@@ -90,10 +92,10 @@ class _Body:
             line for text in section.iterfind("text") for line in self._narrative.lines_of(text)
         ]
         lines += list(self._attached_lines(section, lines))
-        code = section.find("code")
+        codes = [code for concept in section.iterfind("code") for code in _codes(concept)]
         parts = [self._section(part) for part in section.iterfind("component/section")]
         title = section.findtext("title", "")
-        return Section(title, "" if code is None else code.get("code", ""), lines, parts)
+        return Section(title, codes, lines, parts)
 
     def _attached_lines(self, section: Element, narrative: list[Line]) -> Iterator[Line]:
         """An entry may enclose a note, which the narrative should repeat but may only mention."""
@@ -106,11 +108,19 @@ class _Body:
             self._caveats.add("unread_attachment")
             self._why_empty = str(cause)
             return
+        if note.is_cancelled:
+            self._caveats.add("omitted_text")
+            return
         words = set(note.wording)
         shared = words.intersection(Document(laid_out(narrative)).wording)
         if len(shared) < _SAME_NOTE * len(words):
             self._caveats |= note.caveats
             yield from map(Line, note.text.splitlines())
+
+
+def _codes(concept: Element) -> list[str]:
+    """Its own, then those of its translations."""
+    return [coding.get("code", "") for coding in (concept, *concept.iterfind("translation"))]
 
 
 def _is_deleted(element: Element) -> bool:

@@ -17,6 +17,7 @@ _WORD = re.compile(r"\w+")
 _ITEM_NUMBER = re.compile(r"^[ \t]*+\d{1,2}[.)]\s", re.MULTILINE)
 
 Sex = Literal["female", "male", "unknown"]
+Setting = Literal["inpatient", "outpatient"]
 Caveat = Literal[
     "draft_document",
     "entered_in_error",
@@ -28,11 +29,12 @@ Caveat = Literal[
 ]
 CAVEATS: dict[Caveat, str] = {
     "draft_document": "The document is a draft, and may change before it is signed.",
-    "entered_in_error": "The document is marked as cancelled or entered in error.",
+    "entered_in_error": "The document is marked as cancelled or entered in error, "
+    "so no code is recommended.",
     "superseded_document": "The document is marked as replaced by a later one.",
     "unread_attachment": "An attachment was not read: it is a link, is not text, "
     "or is another version of the note.",
-    "omitted_text": "Text that is hidden, struck out or marked as deleted was not read.",
+    "omitted_text": "Text that is hidden, struck out, deleted or cancelled was not read.",
     "joined_parts": "The document holds several reports or attachments, which were read as one.",
     "format_mismatch": "The content is not in the format that its name or type says, "
     "and was read as what it is.",
@@ -47,14 +49,20 @@ class Document:
     age: float | None = None
     sex: Sex = "unknown"
     caveats: frozenset[Caveat] = frozenset()
+    setting: Setting | None = None
+
+    @property
+    def is_cancelled(self) -> bool:
+        return "entered_in_error" in self.caveats
 
     def noting(self, *caveats: Caveat | None) -> "Document":
         return replace(self, caveats=self.caveats.union(filter(None, caveats)))
 
-    def about(self, age: float | None, sex: Sex) -> "Document":
+    def about(self, age: float | None, sex: Sex, setting: Setting | None) -> "Document":
         """With its envelope's word for what it does not say itself."""
         age = age if self.age is None else self.age
-        return replace(self, age=age, sex=sex if self.sex == "unknown" else self.sex)
+        sex = sex if self.sex == "unknown" else self.sex
+        return replace(self, age=age, sex=sex, setting=self.setting or setting)
 
     @cached_property
     def wording(self) -> tuple[str, ...]:
@@ -85,12 +93,20 @@ def joined(parts: Iterable[Document]) -> Document:
     whole, *rest = parts
     seen = {whole.wording} if rest else set()
     for part in rest:
-        whole = whole.about(part.age, part.sex).noting(*part.caveats)
+        whole = whole.about(part.age, part.sex, part.setting).noting(*part.caveats)
         if (wording := part.wording) not in seen:
             seen.add(wording)
             check_length(len(whole.text) + len(part.text))
             whole = replace(whole, text=f"{whole.text}\n\n{part.text}").noting("joined_parts")
     return whole
+
+
+def still_standing(parts: list[Document]) -> list[Document]:
+    """A cancelled part is left out. Only when all are cancelled is their document."""
+    standing = [part for part in parts if not part.is_cancelled]
+    if len(standing) in (0, len(parts)):
+        return parts
+    return [part.noting("omitted_text") for part in standing]
 
 
 def several(things: str) -> DocumentError:

@@ -12,20 +12,21 @@ from notecoder.documents.document import (
     TooLarge,
     check_attachments,
     check_length,
-    joined,
     several,
 )
+from notecoder.documents.fhir_bundles import as_one_note, check_one_note, with_reports
 from notecoder.documents.fhir_resources import (
     Resource,
     Resources,
     objects_at,
     parse_resource,
     text_at,
+    texts_at,
 )
 from notecoder.documents.html import html_lines, read_html
 from notecoder.documents.lines import laid_out
 from notecoder.documents.media import format_named, parse_media_type
-from notecoder.documents.patient import age_at, sex_of
+from notecoder.documents.patient import age_at, setting_of, sex_of
 from notecoder.documents.sections import Section, section_lines
 from notecoder.runtime.interruption import stopping_point
 
@@ -44,6 +45,7 @@ _STATUSES: dict[str, Caveat] = {
 # Markup comes first: it says what is a heading, a row or struck out, and plain text cannot.
 _BEST_FIRST = ("ccda", "html", "rtf", "text", "fhir", "hl7", None)
 _CARE_TIMES = ("context.period.start", "effectiveDateTime", "effectivePeriod.start")
+_CLASSES = ("class.code", "class.coding.code")
 _WRITING_TIMES = ("content.attachment.creation", "date", "issued")
 
 
@@ -57,6 +59,7 @@ class _Notes:
         self._read = read
         self._allowance = allowance
         self._patients = resources.of_type("Patient")
+        self._encounters = resources.of_type("Encounter")
         self._attached: set[int] = set()  # The Binaries that are some note's attachment.
         self._omitted = False
         self._characters = 0
@@ -68,22 +71,32 @@ class _Notes:
             raise TooLarge(f"The Bundle has over {_MOST_NOTES:,} notes and reports.")
         if len({self._subject(holder) for holder in holders} - {""}) > 1:
             raise several("patients")
+        composition = self._resources.composition()
         notes: list[Document] = []
         causes: list[str] = []
-        for holder in holders:
+        for holder in sorted(holders, key=lambda holder: holder is not composition):
             stopping_point()
-            if id(holder) in self._attached:
+            # A document's loose Binary is its style sheet or a picture.
+            is_loose = composition and notes and holder["resourceType"] == "Binary"
+            if id(holder) in self._attached or is_loose:
                 continue
             try:
-                notes.append(self._described(self._note(holder), holder))
+                note = self._described(self._note(holder), holder)
             except NoText as cause:
                 causes += [str(cause)] if str(cause) != _NO_NOTE else []
                 continue
-            if notes[-1].wording != notes[0].wording:
-                raise several("notes")
+            notes.append(note)
+            if not composition:
+                check_one_note(notes)
+            elif holder is composition and note.is_cancelled:
+                break
         if not notes:
             raise NoText(causes[0] if causes else _NO_NOTE)
-        return joined(notes).noting("unread_attachment" if causes else None)
+        if composition:
+            whole = self._described(with_reports(notes), composition)
+        else:
+            whole = as_one_note(notes)
+        return whole.noting("unread_attachment" if causes else None)
 
     def _subject(self, holder: Resource) -> int | str:
         reference = text_at(holder, "subject.reference")
@@ -99,11 +112,15 @@ class _Notes:
         else:
             patient = self._patients[0] if self._patients else {}
         visit = text_at(holder, "context.encounter.reference")
-        encounter = find(visit or text_at(holder, "encounter.reference"))
+        visit = visit or text_at(holder, "encounter.reference")
+        encounter = find(visit)
         times = [text_at(holder, path) for path in (*_CARE_TIMES, *_WRITING_TIMES)]
         age = age_at(text_at(patient, "birthDate"), text_at(encounter, "period.start"), *times)
         statuses = (_STATUSES.get(text_at(holder, name)) for name in ("status", "docStatus"))
-        return note.about(age, sex_of(text_at(patient, "gender"))).noting(*statuses)
+        if not visit and len(self._encounters) == 1:
+            encounter = self._encounters[0]
+        setting = setting_of(*(text_at(encounter, path) for path in _CLASSES))
+        return note.about(age, sex_of(text_at(patient, "gender")), setting).noting(*statuses)
 
     def _note(self, holder: Resource) -> Document:
         match holder["resourceType"]:
@@ -141,9 +158,9 @@ class _Notes:
         self._characters += 1 + sum(len(line.text) + 1 for line in lines)
         check_length(self._characters)
         parts = [self._section(part) for part in objects_at(section, "section")]
-        return Section(
-            text_at(section, "title"), text_at(section, "code.coding.code"), lines, parts
-        )
+        names = (text_at(section, path) for path in ("title", "code.text", "code.coding.display"))
+        title = next(filter(None, names), "")
+        return Section(title, texts_at(section, "code.coding.code"), lines, parts)
 
     def _best(self, attachments: list[Resource], holder: Resource) -> Document:
         """Attachments of different types are renditions of one note, and of one type its parts."""

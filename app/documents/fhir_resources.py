@@ -1,7 +1,7 @@
 """FHIR's JSON: its values by path, and the resources that refer to one another within it."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from notecoder.documents.allowance import Allowance
@@ -60,6 +60,17 @@ def text_at(node: Resource, path: str) -> str:
     return next((value for value in values if isinstance(value, str)), "")
 
 
+def texts_at(node: Resource, path: str) -> list[str]:
+    return [value for value in _values_at(node, path, _MOST_SEARCHED) if isinstance(value, str)]
+
+
+def _listed(parent: Resource) -> Iterator[str]:
+    for section in objects_at(parent, "section"):
+        stopping_point()
+        yield from (text_at(entry, "reference") for entry in objects_at(section, "entry"))
+        yield from _listed(section)
+
+
 class Resources:
     """A resource, or all of a Bundle's. A reference is looked up among them, and never fetched."""
 
@@ -67,10 +78,22 @@ class Resources:
         self.all: list[Resource] = []
         self._named: dict[str, Resource] = {}
         self._contained: dict[tuple[int, str], Resource] = {}
+        self._is_document = text_at(root, "type") == "document"
         self._add(root, "")
 
     def of_type(self, *types: str) -> list[Resource]:
         return [resource for resource in self.all if text_at(resource, "resourceType") in types]
+
+    def composition(self) -> Resource:
+        """The one that the other resources are parts of. Empty when they stand by themselves."""
+        compositions = self.of_type("Composition")
+        if len(compositions) != 1:
+            return {}
+        (composition,) = compositions
+        listed = {id(self.find(reference, composition)) for reference in _listed(composition)}
+        others = self.of_type("DiagnosticReport", "DocumentReference")
+        lists_all = bool(others) and all(id(other) in listed for other in others)
+        return composition if self._is_document or lists_all else {}
 
     def find(self, reference: str, holder: Resource) -> Resource:
         """Empty when it is not here."""

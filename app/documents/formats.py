@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from notecoder.documents.allowance import Allowance
+from notecoder.documents.attachments import not_read
 from notecoder.documents.ccda import read_ccda
 from notecoder.documents.document import (
     LARGEST_DOCUMENT,
@@ -29,7 +30,7 @@ from notecoder.documents.media import (
     format_shown,
     parse_media_type,
 )
-from notecoder.documents.plain import not_text, text_of
+from notecoder.documents.plain import NotText, not_text, text_of
 from notecoder.documents.rtf import read_rtf, without_binary
 from notecoder.runtime.interruption import stopping_point
 
@@ -72,16 +73,22 @@ class _Reading:
         self._allowance = Allowance()
 
     def read(self, data: bytes, named: Format | None, charset: str | None = None) -> Document:
+        return self._document(self._decoded(data, charset), named)
+
+    def _decoded(self, data: bytes, charset: str | None) -> str:
         if len(data) > LARGEST_DOCUMENT:
             raise TooLarge("The document is over 10 MB.")
         if kind := binary_kind(data):
-            raise NoText(f"It holds {kind}, which is not read. Send the note's text.")
+            raise not_read(kind)
         stopping_point()
         text = text_of(without_binary(data, self._allowance), charset or declared_charset(data))
         text = text.rstrip("\0\x1a")  # Some writers end a document with NUL or Ctrl-Z.
         text = _PADDING.sub(lambda padding: " " * len(padding[0]), text)
         if _NEVER_IN_TEXT.search(text):
             raise not_text()
+        return text
+
+    def _document(self, text: str, named: Format | None) -> Document:
         if not text.strip():
             raise NoText("The note is blank.")
         actual = format_shown(text) or named or "text"
@@ -121,11 +128,17 @@ class _Reading:
         name, charset = parse_media_type(media_type)
         named = format_named(name)
         may_be_text = name in ("", "application/octet-stream", "application/msword")
-        if not (named or may_be_text or name.startswith("text/") or binary_kind(data)):
-            kind = "a PDF" if name == "application/pdf" else "an attachment that is not text"
-            raise NoText(f"It holds {kind}, which is not read. Send the note's text.")
+        is_text = named or name.startswith("text/")
+        if not (is_text or may_be_text or binary_kind(data)):
+            raise not_read("a PDF") if name == "application/pdf" else not_read()
+        try:
+            text = self._decoded(data, charset)
+        except NotText:
+            if is_text or charset:
+                raise
+            raise not_read() from None
         self._depth += 1
         try:
-            return self.read(data, named, charset)
+            return self._document(text, named)
         finally:
             self._depth -= 1

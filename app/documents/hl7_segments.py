@@ -39,10 +39,11 @@ class Segment:
         found = components.split(self._marks.component)[component - 1 : component]
         return self._marks.unescaped("".join(found)).strip()
 
-    def components(self, field: int) -> Iterator[list[str]]:
-        """Those of each repetition."""
+    def components(self, field: int, most: int) -> Iterator[list[str]]:
+        """Those of each repetition. The last of `most` holds all the rest."""
         for repetition in self._raw(field).split(self._marks.repetition):
-            yield list(map(self._marks.unescaped, repetition.split(self._marks.component, 4)))
+            parts = repetition.split(self._marks.component, most - 1)
+            yield list(map(self._marks.unescaped, parts))
 
     def text(self, field: int) -> str:
         """Whole, since senders forget to escape "&" and "^". Each repetition is a line."""

@@ -20,6 +20,7 @@ MEDIA_TYPES: dict[str, Format] = {
 }
 # What EHRs also call them, above all in attachments.
 _ALIASES: dict[str, Format] = {
+    "application/xhtml": "html",
     "application/xhtml+xml": "html",
     "application/x-rtf": "rtf",
     "application/json+fhir": "fhir",

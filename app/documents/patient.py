@@ -1,11 +1,18 @@
-"""Age and sex, from the way that HL7's standards write them."""
+"""Age, sex and setting, from the way that HL7's standards write them."""
 
 import re
 from datetime import date
 
-from notecoder.documents.document import Sex
+from notecoder.documents.document import Setting, Sex
 
 _SEXES: dict[str, Sex] = {"f": "female", "female": "female", "m": "male", "male": "male"}
+# HL7 v2's patient classes, then v3's encounter codes. An emergency visit and a stay for observation
+# are coded as an outpatient's. Pre-admission and obstetrics may be either.
+_SETTINGS: dict[str, Setting] = {
+    **dict.fromkeys("i ip inpatient imp acute nonac".split(), "inpatient"),
+    **dict.fromkeys("o op outpatient e er ed emergency r".split(), "outpatient"),
+    **dict.fromkeys("amb ambulatory emer obsenc ss hh vr fld".split(), "outpatient"),
+}
 _DATE = re.compile(r"\s*(\d{4})(?:-?(\d\d))?(?:-?(\d\d))?", re.ASCII)
 _LONGEST_VALUE = 100  # One may be read again for each note of a Bundle.
 _OLDEST = 124
@@ -14,6 +21,12 @@ _INFANCY = 2
 
 def sex_of(code: str) -> Sex:
     return _SEXES.get(code[:_LONGEST_VALUE].strip().lower(), "unknown")
+
+
+def setting_of(*classes: str) -> Setting | None:
+    """By the first of an encounter's codes that tells."""
+    told = (_SETTINGS.get(code[:_LONGEST_VALUE].strip().lower()) for code in classes)
+    return next(filter(None, told), None)
 
 
 def age_at(birth: str, *times: str) -> float | None:

@@ -18,7 +18,7 @@ _PLANNED = "Planned procedures"
 @dataclass(frozen=True)
 class Section:
     title: str
-    code: str  # LOINC.
+    codes: list[str]  # One may be LOINC's, among a site's own.
     lines: list[Line]
     parts: list["Section"]
 
@@ -26,7 +26,7 @@ class Section:
 def section_lines(sections: Iterable[Section]) -> Iterator[Line]:
     for section in sections:
         stopping_point()
-        heading = _heading(section)
+        heading = heading_for(section.title, section.codes)
         if section_named(heading) in ONE_PARAGRAPH:
             # As rows, so that not even a subsection named "Diagnosis" ends it.
             body = [Line(line.text.removeprefix("- "), "row") for line in _flattened(section)]
@@ -39,10 +39,10 @@ def section_lines(sections: Iterable[Section]) -> Iterator[Line]:
             yield from body
 
 
-def _heading(section: Section) -> str:
+def heading_for(title: str, codes: list[str]) -> str:
     """Sites title their sections as they like, so the code decides where the two differ."""
-    title = on_one_line(section.title)
-    standard = _HEADING_OF_CODE.get(section.code)
+    title = on_one_line(title)
+    standard = next(filter(None, map(_HEADING_OF_CODE.get, codes)), None)
     if standard == _PLANNED or (standard and section_named(standard) != section_named(title)):
         return standard
     return title

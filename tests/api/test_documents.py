@@ -10,7 +10,7 @@ import pytest
 from notecoder.coding.reply import CodedDocument
 from notecoder.documents.media import MEDIA_TYPES
 from tests.api.clients import NOTE, metric, problem_of, recommended
-from tests.documents.writers import CCDA, FHIR, HL7, HTML, TEXT, every_format
+from tests.documents.writers import CCDA, FHIR, HL7, HTML, TEXT, every_format, message, obx
 from tests.programs import program
 
 ROOT = Path(__file__).parents[2]
@@ -80,6 +80,28 @@ def test_the_query_gives_the_options_and_wins_over_the_document(client):
     coded = post(client, body, CCDA, age=0, id="a b", top_k=1, setting="outpatient").json()
     assert coded["patient"] == {"age": 0, "sex": "female"}
     assert (coded["id"], coded["setting"], len(coded["few_zero_shot"])) == ("a b", "outpatient", 1)
+
+
+def test_the_setting_is_the_callers_then_the_documents_then_inpatient(client):
+    note = obx("Gout. Suspected asthma.")
+    visit = message("PV1|1|O", note)
+    replies = [
+        post(client, visit, HL7, setting="inpatient").json(),
+        post(client, visit, HL7).json(),
+        post(client, message(note), HL7).json(),
+    ]
+    assert [coded["setting"] for coded in replies] == ["inpatient", "outpatient", "inpatient"]
+    assert recommended(replies[1]) == {"274.9"}
+
+
+def test_a_cancelled_document_gets_no_recommended_code(client):
+    coded = post(client, message(obx("Gout. Asthma."), kind="MDM^T11"), HL7, top_k=1).json()
+    assert not recommended(coded)
+    assert coded["sequence"] == {"principal": None, "secondary": [], "procedures": []}
+    (listed,), (warning,) = coded["frequent"], coded["warnings"]
+    assert "cancelled" in listed["rule"]
+    assert warning["code"] == "entered_in_error"
+    assert "no code is recommended" in warning["message"]
 
 
 def test_a_json_body_wins_over_the_query(client):

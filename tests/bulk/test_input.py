@@ -11,6 +11,7 @@ from openpyxl.cell.text import InlineFont
 from notecoder.coding.coder import Coder
 from tests.api.clients import recommended
 from tests.bulk.archives import MARKER, lines_of, write_table
+from tests.documents.writers import message, obx
 
 IDS = ["007", " a b ", "1.10", "007", "1e5", 'ü;,"x', "12345678901234567890"]
 
@@ -89,6 +90,12 @@ def test_a_fhir_resource_is_not_taken_for_a_table(code, line_break):
     ]
     (row,) = code(write("a.json", line_break.join(parts))).rows
     assert (row["id"], row["text"]) == ("a.json", "Gout.")
+
+
+def test_a_documents_setting_gives_way_to_the_flag(code):
+    write("visit.hl7", message("PV1|1|O", obx("Gout.")))
+    rows = [*code("visit.hl7").rows, *code("visit.hl7", "--setting", "inpatient").rows]
+    assert [row["setting"] for row in rows] == ["outpatient", "inpatient"]
 
 
 def test_age_sex_and_setting_come_from_their_columns(code):

@@ -67,6 +67,7 @@ def test_resume_refuses_other_input_or_options_and_changes_nothing(code, refusal
     for notes, flags, cause in [
         (NOTES, ["--top-k", 3], "another --top-k"),
         (NOTES, ["--setting", "outpatient"], "another --setting"),
+        (NOTES, ["--setting", "inpatient"], "another use of --setting"),
         (NOTES, ["--no-evidence"], "--evidence"),
         (NOTES, ["--extra-codes", "codes.csv"], "another --extra-codes"),
         (NOTES[::-1], [], "its note 1 is not the input's"),

@@ -148,7 +148,7 @@ def test_a_refusal_names_the_cause(body, media_type, cause):
                 "NTE|1||Repeated",
                 kind="ORU^R01",
             ),
-            "- Influenza A: Negative\n- Sodium: 128 mmol/L\nRepeated",
+            "Influenza A: Negative\nSodium: 128 mmol/L\nRepeated",
         ),
     ],
 )

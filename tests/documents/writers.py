@@ -42,6 +42,10 @@ def bundle(*resources):
     return {"resourceType": "Bundle", "entry": [{"resource": part} for part in resources]}
 
 
+def composition(narrative, **fields):
+    return {"resourceType": "Composition", "section": [{"text": {"div": narrative}}], **fields}
+
+
 def section(title, narrative, code="", more=""):
     inside = f'<code code="{code}"/><title>{title}</title><text>{narrative}</text>{more}'
     return f"<component><section>{inside}</section></component>"
