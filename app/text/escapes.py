@@ -36,7 +36,12 @@ class ShownText:
         for sequence in _SEQUENCE.finditer(original):
             self._places.append(sequence.start() - self._removed[-1])
             self._removed.append(self._removed[-1] + len(sequence[0]) - len(_shown_for(sequence)))
+        self.has_escapes = bool(self._places)
         self.text = without_escapes(original) if self._places else original
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        stopping_point()
+        return self.starts([start])[0], self.ends([end])[0]
 
     def starts(self, offsets: list[int]) -> list[int]:
         if not self._places:

@@ -10,9 +10,8 @@ from notecoder.runtime.interruption import stopping_point
 from notecoder.text.abbreviations import Abbreviations
 from notecoder.text.assertion import FAMILY, HISTORICAL, NEGATED, sentence_assertions
 from notecoder.text.escapes import ShownText
-from notecoder.text.headings import find_headings, section_of_words
+from notecoder.text.layout import Layout, read_page
 from notecoder.text.sections import SECTION
-from notecoder.text.sentences import sentence_starts
 from notecoder.text.spelling import Speller
 from notecoder.text.tick_boxes import unticked_words
 from notecoder.text.tokens import tokenize
@@ -37,6 +36,7 @@ class Note:
     clause: Ints  # Rises at every comma, colon and bracket, as well as with each sentence.
     section: Ints
     flags: Ints  # The bits of text/assertion.py.
+    layout: Layout
 
     def sentence_span(self, position: int) -> tuple[int, int]:
         first, end = self.sentence.searchsorted(self.sentence[position] + np.arange(2))
@@ -51,18 +51,14 @@ class NoteReader:
     def read(self, original: str) -> Note:
         shown = ShownText(original)
         text = shown.text
-        tokens = tokenize(text)
-        stopping_point()
-        gaps = tokens.gaps(text)
-        opens = [*sentence_starts(text, tokens, gaps), True]
-        stopping_point()
-        headings = find_headings(tokens.words, gaps, opens, tokens.written)
-        for heading in headings:
-            opens[heading.first : heading.end + 1] = [False] * (heading.end - heading.first + 1)
-        for heading in headings:
-            opens[heading.first] = opens[heading.end] = True
-        heading_starts = {heading.first for heading in headings}
-        sections = section_of_words(headings, gaps)
+        page = read_page(text)
+        tokens, gaps, sections = page.words.tokens, page.words.gaps, page.sections
+        opens = [*page.words.opens, True]
+        for heading in page.headings:
+            opens[heading.start : heading.stop] = [False] * len(heading)
+        for heading in page.headings:
+            opens[heading.start] = opens[heading.stop] = True
+        heading_starts = {heading.start for heading in page.headings}
         mended, known = self._mend(tokens.words), self._abbreviations.known
         unticked = unticked_words(text, tokens)
 
@@ -107,6 +103,7 @@ class NoteReader:
             clause=np.cumsum(np.logical_or(opens, pauses))[source],
             section=np.array(sections, dtype=np.int64)[source],
             flags=np.array(flags, dtype=np.int64),
+            layout=page.layout.in_original(shown),
         )
 
     def phrase_words(self, phrase: str) -> list[str]:

@@ -11,8 +11,23 @@ _LONGEST_TITLE = 80  # In characters.
 
 SECTIONS = ("none", *_TABLE)
 SECTION = {name: number for number, name in enumerate(SECTIONS)}
+
+
+def _sections(names: str) -> frozenset[int]:
+    return frozenset(SECTION[name] for name in names.split())
+
+
 # These silence what stands in them, so they must not run on past their own paragraph.
-ONE_PARAGRAPH = (SECTION["family_history"], SECTION["allergies"], SECTION["surgical_history"])
+ONE_PARAGRAPH = _sections("family_history allergies surgical_history")
+# These are over when their list is.
+ONE_LIST = ONE_PARAGRAPH | _sections("past_history medications")
+# These go problem by problem, so a sub-heading in them names a condition.
+BY_PROBLEM = _sections("assessment plan hospital_course")
+BY_ORGAN = _sections("review_of_systems examination")
+# These run to many paragraphs and labels, even when they start on their heading's line.
+LENGTHY = (
+    BY_PROBLEM | BY_ORGAN | _sections("present_illness results procedure_description instructions")
+)
 
 
 def heading_key(words: list[str]) -> tuple[str, ...]:
