@@ -1,13 +1,19 @@
-"""How often retyping a note changes its recommended codes: python -m benchmarks.layouts"""
+"""What the layout pass costs, and how often retyping a note changes its recommended codes.
+
+python -m benchmarks.layouts
+"""
 
 import re
 import textwrap
+import time
 from collections.abc import Callable
 
 from notecoder.code_systems.registry import load_coder
 from notecoder.coding.coder import Coder
+from notecoder.documents.document import LONGEST_NOTE
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
+from notecoder.text.layout import find_layout
 from notecoder.training.code_systems.registry import DEFAULT_SYSTEM
 from notecoder.training.coding.labelled_notes import LabelledNote
 
@@ -17,6 +23,32 @@ LAYOUTS: dict[str, Callable[[str], str]] = {
     "wrapped at 72": lambda text: "\n".join(textwrap.fill(line, 72) for line in text.splitlines()),
     "no line breaks": lambda text: re.sub(r"\s*\n\s*", " ", text),
 }
+# Each is repeated to fill a note.
+DENSE = {
+    "one-letter lines": "a\n",
+    "nested lists": "".join(f"{' ' * depth}- a:\n" for depth in range(12)),
+    "labels in one line": "a: ",
+    "headings": "FH:\n",
+    "rows": "a\tb\n",
+    "one row": "a|",
+    "wrapped lines": "a of\n",
+}
+
+
+def seconds_to_lay_out(text: str) -> float:
+    started = time.process_time()
+    find_layout(text)
+    return time.process_time() - started
+
+
+def print_costs(notes: list[LabelledNote]) -> None:
+    seconds = sum(seconds_to_lay_out(note.text) for note in notes)
+    words = sum(len(note.text.split()) for note in notes)
+    print(f"400 words: {400_000 * seconds / words:.1f} ms")
+    for name, unit in DENSE.items():
+        longest = unit * (LONGEST_NOTE // len(unit))
+        tenth, whole = map(seconds_to_lay_out, (longest[: LONGEST_NOTE // 10], longest))
+        print(f"{name}: {whole:.2f} s at the longest, {tenth:.2f} s at a tenth")
 
 
 def recommended(coder: Coder, note: LabelledNote, text: str) -> set[str]:
@@ -27,6 +59,7 @@ def recommended(coder: Coder, note: LabelledNote, text: str) -> set[str]:
 def main() -> None:
     coder = load_coder(Bundle.open(DEFAULT_MODELS / "coding", "coding"), Backend())
     held_out = [note for note in DEFAULT_SYSTEM.labelled_notes(None) if note.part == "held_out"]
+    print_costs(held_out)
     for kind in ("discharge", "clinic"):
         notes = [note for note in held_out if note.kind == kind]
         expected = [recommended(coder, note, note.text) for note in notes]

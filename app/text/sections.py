@@ -7,6 +7,7 @@ from notecoder.text.tokens import tokenize
 
 _TABLE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 IGNORED = frozenset({"of", "on", "at", "for", "the", "and", "to", "upon", "in", "s"})
+_DIAGNOSIS = frozenset({"diagnosis", "diagnoses", "diagnostic", "diagnostics"})
 _LONGEST_TITLE = 80  # In characters.
 
 SECTIONS = ("none", *_TABLE)
@@ -32,7 +33,7 @@ LENGTHY = (
 
 def heading_key(words: list[str]) -> tuple[str, ...]:
     kept = (word for word in words if word not in IGNORED)
-    return tuple("diagnosis" if word.startswith("diagnos") else word.rstrip("s") for word in kept)
+    return tuple("diagnosis" if word in _DIAGNOSIS else word.rstrip("s") for word in kept)
 
 
 HEADINGS = {

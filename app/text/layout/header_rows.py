@@ -15,6 +15,8 @@ def is_header(cells: list[str], body: list[list[str]]) -> bool:
         return False
     if names_only_columns(cells):
         return True
+    if _is_value(cells[0]):
+        return False
     named = sum(map(_names_column, cells))
     if _names_column(cells[0]) and len(cells) > 2 and named > 1:
         return True

@@ -11,6 +11,7 @@ from notecoder.text.layout.words import Words
 from notecoder.text.sections import FIRST_WORDS, HEADINGS, IGNORED, heading_key
 
 _LONGEST_HEADING = 7  # In words.
+_CELL_BREAKS = ("  ", "\t")
 _COLON = re.compile(r"[ \t)\]*_]*+:(?!//)")
 _QUESTION_MARK = re.compile(r"[)\]]?\?")
 _DASH = re.compile(r" ?[-–—]{1,2}\s")
@@ -20,6 +21,11 @@ _DASH = re.compile(r" ?[-–—]{1,2}\s")
 class Label:
     words: range
     section: int = 0  # The one that it names, if any.
+    qualifiers: int = 0  # The words before that name: "Differential" of "Differential diagnosis".
+
+    @property
+    def name(self) -> range:
+        return self.words[self.qualifiers :]
 
 
 def find_labels(line: Line, words: Words) -> list[Label]:
@@ -43,10 +49,13 @@ def _candidates(line: Line, words: Words) -> Iterator[Label]:
         if words.opens[end - 1]:
             start, follows_label = end - 1, False
         if gap != " " and _closes_label(words, end):
-            if follows_label:
-                start = _after_answer(range(start, end), gaps)
+            if follows_label:  # In "Fever: no, cough: yes", it starts after the first answer.
+                start = _last_part(range(start, end), gaps, (",", *_CELL_BREAKS)).start
             named = range(start, end)
-            yield _ending_in_heading(named, folded) if _COLON.match(gap) else Label(named)
+            if line.in_table and (cell := _last_part(named, gaps, _CELL_BREAKS)) != named:
+                yield Label(cell)
+            else:
+                yield _ending_in_heading(line, named, folded) if _COLON.match(gap) else Label(named)
             start, follows_label = end, True
         elif end - start > _LONGEST_HEADING:
             continue
@@ -73,10 +82,9 @@ def _closes_label(words: Words, end: int) -> bool:
     return bool(_COLON.match(gap) or _QUESTION_MARK.match(gap))
 
 
-def _after_answer(words: range, gaps: list[str]) -> int:
-    """In "Fever: no, cough: yes", the second label starts after the first one's answer."""
-    parted = (i for i in reversed(words[1:]) if any(mark in gaps[i] for mark in (",", "  ", "\t")))
-    return next(parted, words.start)
+def _last_part(words: range, gaps: list[str], breaks: tuple[str, ...]) -> range:
+    parted = (i for i in reversed(words[1:]) if any(mark in gaps[i] for mark in breaks))
+    return range(next(parted, words.start), words.stop)
 
 
 def _heading(words: range, folded: list[str]) -> Label | None:
@@ -84,22 +92,28 @@ def _heading(words: range, folded: list[str]) -> Label | None:
     return Label(words, section) if section else None
 
 
-def _ending_in_heading(words: range, folded: list[str]) -> Label:
+def _ending_in_heading(line: Line, words: range, folded: list[str]) -> Label:
     for first in words[-_LONGEST_HEADING:]:
         key = heading_key(folded[first : words.stop])
-        if len(key) == 1 and folded[first] in IGNORED and folded[first] != "the":  # "At goal:".
+        # "At goal:" and "History of:" name no section.
+        if len(key) == 1 and (folded[first] == "at" or folded[words[-1]] == "of"):
             continue
         # One word at the end of a longer label ("cardiac exam:") is too weak a sign.
         if key in HEADINGS and (len(key) > 1 or first == words.start or "diagnosis" in key):
-            return Label(range(first, words.stop), HEADINGS[key])
+            # In mid-line, the earlier words are more likely the end of the section before.
+            whole = words.start == line.words.start and len(words) <= _LONGEST_HEADING
+            start = words.start if whole else first
+            return Label(range(start, words.stop), HEADINGS[key], first - start)
     return Label(words)
 
 
 def _is_set_off(line: Line, words: Words, label: range) -> bool:
     """Whether words with no colon fill their line, or did before the line breaks were lost."""
     written, gap = words.tokens.written, words.gaps[label.stop]
-    if label.stop == line.words.stop:
-        return label == line.words and not gap.startswith((".", ",")) and gap not in ("", " ")
+    if label.stop == len(written):
+        return label == line.words and "\n" in gap and not gap.startswith((".", ","))
+    if label == line.words:
+        return not gap.startswith((".", ","))
     if not written[label.start][0].isupper() or written[label[-1]].lower() in IGNORED:
         return False
     if line.in_table:  # A table with no header may have a section in each row.
@@ -109,4 +123,4 @@ def _is_set_off(line: Line, words: Words, label: range) -> bool:
     if numbered or gap == " • " or _DASH.match(gap):
         return True
     opens_name = len(label) == 1 and written[label.start].lower() in OPEN_NAMES
-    return written[label.stop].istitle() and not opens_name
+    return written[label.stop].istitle() and written[label.stop] != "I" and not opens_name

@@ -7,7 +7,7 @@ from notecoder.text.layout.shapes import Shape, ShapedLine
 from notecoder.text.layout.spans import Span
 from notecoder.text.layout.subheadings import is_subheading, starts_section
 from notecoder.text.layout.words import Words
-from notecoder.text.sections import ONE_LIST, ONE_PARAGRAPH
+from notecoder.text.sections import LENGTHY, ONE_PARAGRAPH
 
 _DEEPEST = 8
 # In words. They bound the harm of a silencing section whose end was lost with the line breaks.
@@ -27,7 +27,7 @@ class Outline:
         self.sections: list[int] = []
         self._words = words
         self._open: list[Governor] = []
-        # A section outlasts a heading that was only closed by a label of no known section.
+        # A lengthy section lasts to the next, past the labels that close its heading.
         self._lasting_section = 0
         for shaped in lines:
             stopping_point()
@@ -68,8 +68,8 @@ class Outline:
         while self._open and not is_subheading(label, shaped, self._open[-1]):
             self._open.pop()
         if not any(governor.section for governor in self._open):
-            self._lasting_section = 0 if label.section in ONE_LIST else label.section
-        self.headings.append(label.words)
+            self._lasting_section = label.section if label.section in LENGTHY else 0
+        self.headings.append(label.name)
         self._record(label.words.start)
         self._push(shaped, label.words, label.section)
 

@@ -5,7 +5,12 @@ from dataclasses import dataclass
 from notecoder.text.layout.lines import LETTER, NUMBER, Line
 from notecoder.text.layout.shapes import Shape, ShapedLine
 from notecoder.text.layout.spans import Span
-from notecoder.text.sections import BY_PROBLEM, LENGTHY, ONE_LIST, ONE_PARAGRAPH
+from notecoder.text.layout.vocabulary import REPLIES
+from notecoder.text.sections import BY_ORGAN, BY_PROBLEM, LENGTHY, ONE_LIST, ONE_PARAGRAPH
+
+_SUBDIVIDED = BY_PROBLEM | BY_ORGAN
+_LONGEST_FIELD = 12  # In words.
+_LONGEST_ABBREVIATION = 6  # In characters, with its colon.
 
 
 @dataclass(slots=True)
@@ -48,7 +53,7 @@ class Governor:
 
     def _opens_with(self, shaped: ShapedLine) -> bool:
         own, line = self.source, shaped.line
-        announces = self.ends_line and (own.leads or own.shape is Shape.QUESTION)
+        announces = own.leads or own.shape is Shape.QUESTION
         if self.nests(line):
             return announces or not line.after_blank
         if not announces or line.mark or line.indent < own.line.indent:
@@ -56,7 +61,10 @@ class Governor:
         if own.shape is Shape.TITLE:
             return shaped.shape is not Shape.TITLE
         if own.shape is Shape.QUESTION:
-            return shaped.shape in (Shape.PHRASE, Shape.PROSE) and not line.after_blank
+            is_reply = line.text.partition(":")[0].lower() in REPLIES
+            return is_reply or (
+                shaped.shape in (Shape.PHRASE, Shape.PROSE) and not line.after_blank
+            )
         return not (shaped.leads or own.line.mark)
 
     def _list_holds(self, line: Line) -> bool:
@@ -83,12 +91,10 @@ class Governor:
             return True
         if first.shape is Shape.PHRASE:
             return shaped.shape is Shape.PHRASE
-        finished_sentence = self.latest.shape is Shape.PROSE and first.line.text[0].islower()
-        return not finished_sentence and (
-            first.shape is Shape.PROSE
-            or shaped.shape is not Shape.PROSE
-            or self.source.shape is Shape.TITLE
-        )
+        if self.latest.shape is Shape.PROSE and first.line.text[0].islower():
+            return False  # The lead-in's own sentence has ended.
+        turns_to_prose = shaped.shape is Shape.PROSE and first.shape is not Shape.PROSE
+        return self.source.shape is Shape.TITLE or not turns_to_prose
 
     def _problem_holds(self, shaped: ShapedLine) -> bool:
         """ "# AKI" governs up to the next problem, and so does a Markdown heading."""
@@ -106,6 +112,8 @@ class Governor:
             return self.nests(line)
         if self.first is None and self.ends_line:
             return not (own.mark and not own.hashes and line.mark == own.mark and self.outer_marks)
+        if line.names_columns and self.section in ONE_LIST and not self.heads_list:
+            return False
         if self.section in ONE_LIST and self.heads_list and self.ends_line:
             spaced_item = self.section not in ONE_PARAGRAPH and self.nests(line)
             return spaced_item or self._list_holds(line)
@@ -113,7 +121,8 @@ class Governor:
             return False
         if self.nests(line):
             return True
-        if self.ends_line or self.section in LENGTHY:
+        is_paragraph = self.section in LENGTHY and len(own.words) > _LONGEST_FIELD
+        if self.ends_line or is_paragraph or self.section in _SUBDIVIDED:
             return not self._is_rival_heading(shaped)
         has_fields = self.source.labels[-1].words.start >= self.words.stop
         is_next_field = shaped.leads or (shaped.shape is Shape.FIELD and not has_fields)
@@ -121,8 +130,12 @@ class Governor:
 
     def _is_rival_heading(self, shaped: ShapedLine) -> bool:
         """A heading of no known section, set in capitals as this one is."""
-        if self.section in BY_PROBLEM or not shaped.leads or (self.first and self.first.leads):
+        if self.section in _SUBDIVIDED or not shaped.leads or (self.first and self.first.leads):
             return False
         own = self.source.line
         written = own.text[self.span[0] - own.start : self.span[1] - own.start]
-        return written.isupper() and shaped.line.text.isupper() and len(shaped.line.text) > 6
+        return (
+            written.isupper()
+            and shaped.line.text.isupper()
+            and len(shaped.line.text) > _LONGEST_ABBREVIATION
+        )

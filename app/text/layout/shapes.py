@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from notecoder.runtime.interruption import stopping_point
 from notecoder.text.layout.labels import Label, find_labels
-from notecoder.text.layout.lines import Line
-from notecoder.text.layout.vocabulary import LIST_NAMES
+from notecoder.text.layout.lines import NUMBER, Line
+from notecoder.text.layout.vocabulary import LIST_NAMES, POINTERS
 from notecoder.text.layout.words import Words
 from notecoder.text.layout.wraps import ends_in_connective
 from notecoder.text.tokens import Tokens
@@ -51,6 +51,9 @@ def shape_lines(lines: list[Line], words: Words) -> list[ShapedLine]:
     first_field = None
     for number, (this, below) in enumerate(pairwise(shaped)):
         stopping_point()
+        if this.shape is Shape.TITLE and _are_siblings(this.line, below.line):
+            # "- Anesthesia", among an operation's risks, heads nothing.
+            this.labels, this.shape = [], Shape.PHRASE
         if this.shape is not Shape.PHRASE or this.line.in_table:
             continue
         if is_answer(below.line, words.tokens):
@@ -69,6 +72,11 @@ def is_answer(line: Line, tokens: Tokens) -> bool:
     return alone and tokens.words[line.words.start] in ("yes", "no")
 
 
+def _are_siblings(line: Line, below: Line) -> bool:
+    bulleted = line.mark not in ("", NUMBER) and not line.hashes
+    return bulleted and (line.mark, line.indent) == (below.mark, below.indent)
+
+
 def _own_shape(line: Line, labels: list[Label], tokens: Tokens) -> Shape:
     ending = line.text.rstrip("*_ ")[-1:]
     if line.in_table:
@@ -76,6 +84,8 @@ def _own_shape(line: Line, labels: list[Label], tokens: Tokens) -> Shape:
     if ending == "?":
         return Shape.QUESTION
     if ending in ":-–—" or ends_in_connective(line, tokens):
+        return Shape.LEAD_IN
+    if not labels and tokens.words[line.words[-1]] in POINTERS:
         return Shape.LEAD_IN
     if labels and labels[0].words == line.words:
         return Shape.TITLE
@@ -94,12 +104,25 @@ def _is_title(
         return True
     if above and above.leads and not line.after_blank:  # The first item of a list.
         return False
-    if line.text[0].isupper() and tokens.words[line.words[-1]] in LIST_NAMES:
+    last = line.words[-1]
+    if (
+        line.text[0].isupper()
+        and tokens.words[last] in LIST_NAMES
+        and tokens.ends[last] == line.end
+    ):
         return True
+    if above and any(tokens.words[index][0].isdigit() for index in line.words):  # A reading.
+        return False
     if above and not line.after_blank:
         # A lone word in capitals is as likely an abbreviation in a list.
         return line.text.isupper() and len(line.words) > 1 and not below.line.text.isupper()
     if above and above.leads:
         return False
     shouts = line.text.isupper() and len(line.text) > 5 and not below.line.text.isupper()
-    return shouts or below.shape is not Shape.PHRASE or (below.is_pair and not this.is_pair)
+    sets_case = line.text[0].isupper() and not below.line.text[0].isupper()
+    return (
+        shouts
+        or sets_case
+        or below.shape is not Shape.PHRASE
+        or (below.is_pair and not this.is_pair)
+    )

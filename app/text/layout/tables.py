@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from notecoder.runtime.interruption import stopping_point
 from notecoder.text.layout.header_rows import is_header, names_only_columns
-from notecoder.text.layout.lines import ROW, Line
+from notecoder.text.layout.lines import BOX, ROW, Line
 from notecoder.text.layout.spans import Cell, Span
 
 # Typists put two spaces after a stop or a colon too.
@@ -84,14 +84,14 @@ def _continues(text: str, first: _Row, names_columns: bool, line: Line, row: _Ro
 
 def _row(text: str, line: Line) -> _Row | None:
     separator = next((mark for mark in _SEPARATORS if mark in line.text), None)
-    if separator is None:
+    if separator is None or (separator == "  " and line.mark == BOX):
         return None
     row = _split(text, line, separator)
     # "Name:<tab>value" is a form's field.
     if len(row.cells) < 2 or row.texts[0].endswith(":"):
         return None
     if separator == "  " and (
-        max(map(len, row.texts)) > _LONGEST_ALIGNED_CELL or all(": " in cell for cell in row.texts)
+        max(map(len, row.texts)) > _LONGEST_ALIGNED_CELL or ": " in row.texts[0]
     ):
         return None
     return row

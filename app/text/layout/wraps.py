@@ -53,14 +53,15 @@ def _continuations(tokens: Tokens, lines: list[Line]) -> list[bool]:
         if continues[number] or below.after_blank or below.mark or line.in_table or line.underlined:
             continue
         if line.text.endswith(",") or ends_in_connective(line, tokens):
-            continues[number] = not _opens_list(line, lines[number : number + 2])
-        elif not line.text.endswith(":") and not _stands_alone(line, below):
+            continues[number] = not _opens_list(line, lines[number : number + 2], full[number - 1])
+        elif not line.text.endswith(":"):
             is_full, lower = full[number - 1], below.text[:1].islower()
             long = _width(line) >= _NARROWEST_WRAP
             prose = (lower or line.text.isupper()) and (is_full or (long and "," in line.text))
             hangs = bool(line.mark) and below.indent == line.start - line.margin
             wrapped = stop_follows and (prose or (is_full and wrapped_throughout))
-            continues[number] = wrapped or (hangs and is_full and lower)
+            fits = wrapped or (hangs and is_full and lower)
+            continues[number] = fits and not _stands_alone(line, below)
     return continues[:-1]
 
 
@@ -75,20 +76,25 @@ def _is_full(line: Line, below: Line, width: int) -> bool:
     return _width(line) + len(below.text.split(maxsplit=1)[0]) >= width - _RAGGED_EDGE
 
 
-def _opens_list(line: Line, following: list[Line]) -> bool:
-    """ "Watch for" above short indented lines is their lead-in, not the start of the first."""
-    return len(following) > 1 and all(
-        below.indent > line.indent + bool(line.mark) * (line.start - line.margin)
-        and not below.after_blank
-        and len(below.text) < _NARROWEST_WRAP
-        and not below.text.endswith(",")
-        for below in following
-    )
+def _opens_list(line: Line, following: list[Line], is_full: bool) -> bool:
+    """ "Watch for" above two items is their lead-in, not the start of the first."""
+    if len(following) < 2 or line.text.endswith(","):
+        return False
+    first, second = following
+    if second.after_blank or second.mark or first.indent != second.indent:
+        return False
+    if first.text.endswith((",", ".")):
+        return False
+    indented = first.indent > line.start - line.margin
+    short = max(len(first.text), len(second.text)) < _NARROWEST_WRAP
+    return (indented and not is_full) or (short and (indented or not line.mark))
 
 
 def _stands_alone(line: Line, below: Line) -> bool:
     """A heading or a form's field starts afresh, however full the line above is."""
+    if "...." in below.text:  # Dots that lead to an answer.
+        return True
     if field := _FIELD.match(below.text):
         # But the wrap may have fallen inside a heading.
         return not section_named(f"{line.text.rsplit(maxsplit=1)[-1]} {field[0]}")
-    return line.text.endswith(".") and len(below.words) < 7 and bool(section_named(below.text))
+    return line.text.endswith(".") and bool(section_named(below.text))
