@@ -17,6 +17,7 @@ _PROSE, _CODED, _NUMBERS = ("TX", "FT", ""), ("CE", "CWE", "CNE", "CF", "ID", "I
 _WORDS = (*_PROSE, *_CODED, "ST")
 # Of OBX-8. Its "N" is "normal", and "high" or "low" would make a diagnosis of a number.
 _VERDICTS = ("NEG", "POS", "ND", "DET", "NR")
+_NO_ANSWER = ("", "Not done")
 _LONGEST_RESULT = 8  # In words.
 
 
@@ -40,11 +41,8 @@ def result_lines(report: list[Segment]) -> Iterator[str]:
         run = list(group)
         results = [_result(segment) for segment in run]
         if label and _are_answers(run, results, named_apart):
-            yield from (
-                f"{label}: {_answer(segment, result)}"
-                for segment, result in zip(run, results, strict=True)
-                if result or _verdict(segment)
-            )
+            answers = map(_answer, run, results)
+            yield from (f"{label}: {answer}" for answer in answers if answer not in _NO_ANSWER)
             continue
         heading = heading_for(label, [run[0].value(3)]) if label else ""
         # RTF or HTML in a text field is known by how it opens.
@@ -98,7 +96,7 @@ def _answer(observation: Segment, result: str) -> str:
     answer, verdict = _ANSWERS.get(result.lower(), result), _verdict(observation)
     if not verdict or _is_verdict(result):
         return answer
-    return f"{verdict} ({answer})" if answer else verdict
+    return f"{verdict}; {answer}" if answer else verdict
 
 
 def _verdict(observation: Segment) -> str:

@@ -117,14 +117,15 @@ def test_a_cancelled_part_is_left_out_and_cancels_nothing_else(body, media_type)
 @pytest.mark.parametrize(
     ("observations", "text"),
     [
-        ([obx("NONREACT", "ST", "1^Syphilis")], "Syphilis: Negative (non-reactive)"),
+        ([obx("NONREACT", "ST", "1^Syphilis")], "Syphilis: Negative; non-reactive"),
         ([obx("N", "ID", "1^Pregnant?")], "Pregnant: No"),
         ([obx("No", "TX", "1^Seizures")], "Seizures: No"),
         ([obx("260415000^^SCT", "CWE", "1^Pertussis PCR")], "Pertussis PCR: Not detected"),
         ([obx("7^^L^^^^^^Gout", "CWE", "1^Diagnosis")], "Diagnosis: Gout"),
         ([obx(f"^{name}", "CE", "1^Denied") for name in "ab"], "Denied: a\nDenied: b"),
-        (["OBX|1|ST|1^Lyme index||0.2|||NEG|||F"], "Lyme index: Negative (0.2)"),
+        (["OBX|1|ST|1^Lyme index||0.2|||NEG|||F"], "Lyme index: Negative; 0.2"),
         ([obx("<p>gout", name="1^Report"), obx("<p>rest", name="2^Advice")], "gout\nrest"),
+        ([obx("gout"), obx("Cancelled", "ST", "1^Malaria")], "gout"),
         (["OBX|1|ST|1^Sodium||128|||L|||F"], "Sodium: 128"),
         ([obx("gout", name="PN"), obx("", "ST", "1^Malaria", "I")], "gout"),
         ([obx("gout"), obx("Y", "ID", "1^Malaria", "N"), obx("fever", status="O")], "gout"),
