@@ -79,6 +79,14 @@ DOCUMENTS: dict[str, Case] = {
     "html wide table": lambda n: "<table><tr><td>gout" + "<td>" * (49 * n // 10),
     "html long table": lambda n: "<table><tr><th>Diagnosis<th>Present" + "<tr><td>a<td>" * n,
     "html spans": lambda n: "<p>gout<table>" + "<tr><td colspan=99><td>" * (16 * n // 10),
+    "html row spans": lambda n: (
+        "<p>gout<table><tr>" + "<td rowspan=0>a" * 20 + "<tr>" * (49 * n // 10)
+    ),
+    "html repeated cells, too long": lambda n: (
+        "<table><tr>" + f"<td rowspan=0>{'a' * 200}" * 19 + "<tr><td>b" * (9 * n // 10)
+    ),
+    "html choices": lambda n: "<p>gout<select>" + "<option>a" * (49 * n // 10),
+    "html boxes": lambda n: "<p>" + "a <input type=radio>" * (4 * n // 10),
     "html headers": lambda n: "<table>" + "<tr><th>a<th>b" * (n // 4),
     "html nested tables": lambda n: "<table><tr><td>" * 65 + "a<br>" * (9 * n // 10),
     "html nested loose text": lambda n: "<table><caption>" * 95 + "<table>" + "ab " * 33 * n,
@@ -92,8 +100,21 @@ DOCUMENTS: dict[str, Case] = {
         r"{\rtf1{\fonttbl" + "".join(rf"\f{i}\fcharset0" for i in range(2 * n)) + "}gout}"
     ),
     "rtf picture": lambda n: r"{\rtf1 gout{\pict " + "00" * 49 * n + "}}",
+    "rtf fields": lambda n: r"{\rtf1 " + r"{\field{\*\fldinst FORMCHECKBOX}}" * (6 * n // 10) + "}",
     "rtf table": lambda n: r"{\rtf1 " + r"a\cell\row " * (n // 2) + "}",
     "ccda sections": lambda n: _section("<component><section/></component>" * (24 * n // 10)),
+    "ccda entries": lambda n: (
+        "<section><text>"
+        + "".join(f"<item ID='{i}'>a</item>" for i in range(n // 10))
+        + "</text>"
+        + "".join(
+            f"<entry><procedure moodCode='INT'><text><reference value='{i % (n // 10)}'/></text>"
+            "</procedure></entry>"
+            for i in range(9 * n // 10)
+        )
+        + "</section>"
+    ),
+    "ccda bare entries": lambda n: _section(f"<entry>{'<observation/>' * (49 * n // 10)}</entry>"),
     "ccda attributes": lambda n: _section(
         "<a" + "".join(f" a{i:x}=''" for i in range(9 * n)) + "/>"
     ),
@@ -137,6 +158,7 @@ DOCUMENTS: dict[str, Case] = {
     ),
     "hl7 segments": lambda n: _message("OBX|1|TX|||a\r" * (n // 5)),
     "hl7 components": lambda n: _message("OBX|1|CE|||" + "a^b~" * (6 * n // 10)),
+    "hl7 answers": lambda n: _message("OBX|1|ID|a||N\r" * (n // 5)),
     "hl7 escapes": lambda n: _message("OBX|1|TX|||" + "\\XE9\\ " * (7 * n // 10)),
     "hl7 long field": lambda n: _message("OBX|1|TX|||" + "ab " * 33 * n),
     "hl7 long label": lambda n: _message("OBX|1|ST|" + "ab " * 33 * n + "||a"),

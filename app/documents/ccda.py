@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
+from datetime import date
 from functools import partial
 from xml.etree.ElementTree import Element
 
@@ -13,6 +14,9 @@ from notecoder.documents.attachments import (
     only_a_link,
     read_parts,
 )
+from notecoder.documents.ccda_entries import entries_of
+from notecoder.documents.ccda_remarks import write_remarks
+from notecoder.documents.dates import earliest_care
 from notecoder.documents.document import (
     LARGEST_DOCUMENT,
     Caveat,
@@ -25,7 +29,7 @@ from notecoder.documents.lines import Line, laid_out
 from notecoder.documents.markup import parse_xml
 from notecoder.documents.narrative import Narrative
 from notecoder.documents.patient import age_at, setting_of, sex_of
-from notecoder.documents.sections import Section, section_lines
+from notecoder.documents.sections import Section, lists_procedures, sections_read
 from notecoder.runtime.interruption import stopping_point
 
 _STATUSES: dict[str, Caveat] = {
@@ -46,17 +50,13 @@ _SAME_NOTE = 0.8
 def read_ccda(text: str, read: ReadAttached, allowance: Allowance) -> Document:
     root = parse_xml(text, allowance)
     if root.tag == "section":
-        return _Body(read).document([root])
+        return _Body(read, None).document([root])
     if root.tag != "ClinicalDocument":
         raise DocumentError(
             "The XML is not C-CDA, whose root is ClinicalDocument or section. Send FHIR as JSON."
         )
     if len(root.findall("recordTarget")) > 1:
         raise several("patients")
-    if (enclosed := root.find("component/nonXMLBody/text")) is not None:
-        document = _attached(enclosed, read)
-    else:
-        document = _Body(read).document(root.findall("component/structuredBody/component/section"))
 
     def value(path: str, attribute: str = "value") -> str:
         element = root.find(path)
@@ -64,7 +64,12 @@ def read_ccda(text: str, read: ReadAttached, allowance: Allowance) -> Document:
 
     patient = "recordTarget/patientRole/patient"
     # Not the serviceEvent's time, which in a summary of care may start at birth.
-    times = map(value, (f"{_ENCOUNTER_TIME}/low", _ENCOUNTER_TIME, "effectiveTime"))
+    times = [value(path) for path in (f"{_ENCOUNTER_TIME}/low", _ENCOUNTER_TIME, "effectiveTime")]
+    if (enclosed := root.find("component/nonXMLBody/text")) is not None:
+        document = _attached(enclosed, read)
+    else:
+        sections = root.findall("component/structuredBody/component/section")
+        document = _Body(read, earliest_care(*times)).document(sections)
     age = age_at(value(f"{patient}/birthTime"), *times)
     sex = sex_of(value(f"{patient}/administrativeGenderCode", "code"))
     classes = root.iterfind("componentOf/encompassingEncounter/code")
@@ -73,28 +78,32 @@ def read_ccda(text: str, read: ReadAttached, allowance: Allowance) -> Document:
 
 
 class _Body:
-    def __init__(self, read: ReadAttached) -> None:
+    def __init__(self, read: ReadAttached, earliest_care: date | None) -> None:
         self._read = read
+        self._earliest_care = earliest_care
         self._narrative = Narrative(_is_deleted, typed_breaks=True)
         self._caveats: set[Caveat] = set()
         self._why_empty = "No section of the C-CDA has narrative text."
 
     def document(self, sections: list[Element]) -> Document:
-        text = laid_out(section_lines([self._section(section) for section in sections]))
-        if not text and not self._narrative.omitted:
+        note = sections_read([self._section(section) for section in sections], self._earliest_care)
+        note = note.noting(*self._caveats, "omitted_text" if self._narrative.omitted else None)
+        if not note.text and "omitted_text" not in note.caveats:
             raise NoText(self._why_empty)
-        omitted = self._narrative.omitted
-        return Document(text).noting(*self._caveats, "omitted_text" if omitted else None)
+        return note
 
     def _section(self, section: Element) -> Section:
         stopping_point()
+        title = section.findtext("title", "")
+        codes = [code for concept in section.findall("code") for code in _codes(concept)]
+        if section.find("entry") is not None and (narrative := section.find("text")) is not None:
+            entries = entries_of(section, lists_procedures(title, codes), self._earliest_care)
+            write_remarks(narrative, entries)
         lines = [
             line for text in section.iterfind("text") for line in self._narrative.lines_of(text)
         ]
         lines += list(self._attached_lines(section, lines))
-        codes = [code for concept in section.iterfind("code") for code in _codes(concept)]
         parts = [self._section(part) for part in section.iterfind("component/section")]
-        title = section.findtext("title", "")
         return Section(title, codes, lines, parts)
 
     def _attached_lines(self, section: Element, narrative: list[Line]) -> Iterator[Line]:

@@ -5,6 +5,7 @@ from functools import partial
 
 from notecoder.documents.allowance import Allowance
 from notecoder.documents.attachments import Part, ReadAttached, from_base64, only_a_link, read_parts
+from notecoder.documents.dates import earliest_care
 from notecoder.documents.document import (
     Caveat,
     Document,
@@ -24,10 +25,9 @@ from notecoder.documents.fhir_resources import (
     texts_at,
 )
 from notecoder.documents.html import html_lines, read_html
-from notecoder.documents.lines import laid_out
 from notecoder.documents.media import format_named, parse_media_type
 from notecoder.documents.patient import age_at, setting_of, sex_of
-from notecoder.documents.sections import Section, section_lines
+from notecoder.documents.sections import Section, sections_read
 from notecoder.runtime.interruption import stopping_point
 
 _NOTES = ("DocumentReference", "DiagnosticReport", "Composition")
@@ -103,22 +103,25 @@ class _Notes:
         patient = self._resources.find(reference, holder)
         return id(patient) if patient else reference
 
+    def _encounter(self, holder: Resource) -> Resource:
+        reference = text_at(holder, "context.encounter.reference")
+        if reference := reference or text_at(holder, "encounter.reference"):
+            return self._resources.find(reference, holder)
+        # A summary's one Encounter may be a visit of years ago, which a section lists.
+        is_its_own = len(self._encounters) == 1 and holder["resourceType"] != "Composition"
+        return self._encounters[0] if is_its_own else {}
+
     def _described(self, note: Document, holder: Resource) -> Document:
-        find = partial(self._resources.find, holder=holder)
         if "subject" in holder:
-            patient = find(text_at(holder, "subject.reference"))
+            patient = self._resources.find(text_at(holder, "subject.reference"), holder)
         elif len(self._patients) > 1:
             raise several("patients")
         else:
             patient = self._patients[0] if self._patients else {}
-        visit = text_at(holder, "context.encounter.reference")
-        visit = visit or text_at(holder, "encounter.reference")
-        encounter = find(visit)
+        encounter = self._encounter(holder)
         times = [text_at(holder, path) for path in (*_CARE_TIMES, *_WRITING_TIMES)]
         age = age_at(text_at(patient, "birthDate"), text_at(encounter, "period.start"), *times)
         statuses = (_STATUSES.get(text_at(holder, name)) for name in ("status", "docStatus"))
-        if not visit and len(self._encounters) == 1:
-            encounter = self._encounters[0]
         setting = setting_of(*(text_at(encounter, path) for path in _CLASSES))
         return note.about(age, sex_of(text_at(patient, "gender")), setting).noting(*statuses)
 
@@ -130,9 +133,11 @@ class _Notes:
                 return self._report(holder)
             case "Composition":
                 sections = [self._section(part) for part in objects_at(holder, "section")]
-                if not (text := laid_out(section_lines(sections))):
+                admitted = text_at(self._encounter(holder), "period.start")
+                note = sections_read(sections, earliest_care(admitted, text_at(holder, "date")))
+                if not note.text:
                     raise NoText(_NO_NOTE)
-                return Document(text).noting("omitted_text" if self._omitted else None)
+                return note.noting("omitted_text" if self._omitted else None)
         return self._attachment(holder)
 
     def _report(self, report: Resource) -> Document:

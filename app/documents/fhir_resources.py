@@ -82,6 +82,7 @@ class Resources:
         self._add(root, "")
 
     def of_type(self, *types: str) -> list[Resource]:
+        stopping_point()
         return [resource for resource in self.all if text_at(resource, "resourceType") in types]
 
     def composition(self) -> Resource:

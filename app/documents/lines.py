@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from notecoder.documents.forms import boxes_first
 from notecoder.runtime.interruption import stopping_point
 from notecoder.text.sections import ONE_PARAGRAPH, section_named
 
@@ -12,10 +13,11 @@ BULLET = "- "
 
 @dataclass(frozen=True)
 class Line:
-    """A `heading` is one by its markup. A `row` of a table is written with a bullet."""
+    """A `heading` is one by its markup. A table's `row` has the `names` of its `columns`."""
 
     text: str
     kind: Literal["text", "paragraph_end", "heading", "row", "columns"] = "text"
+    names: tuple[str, ...] = ()
 
 
 BLANK = Line("")
@@ -26,31 +28,31 @@ def laid_out(lines: Iterable[Line]) -> str:
     in markup. So what stands under such a heading becomes one list, which app/text keeps whole.
     """
     written: list[str] = []
-    listing = closes_paragraph = False
+    listing = closes_paragraph = follows_row = False
     for line in lines:
         stopping_point()
-        label, _, content = line.text.partition(":")
+        text = boxes_first(line.text)
+        label, _, content = text.partition(":")
         section = section_named(label)
         if line.kind == "heading":
             listing = section in ONE_PARAGRAPH and not content
-            written += ["", f"{line.text}:" if section and ":" not in line.text else line.text]
-            continue
-        if line.kind in ("row", "columns"):
-            # A layout table may have a section in each row.
-            opens_section = section and line.kind == "row" and not listing
-            written.append(line.text if opens_section else BULLET + line.text)
-        elif listing and not section:
-            written += [as_item(line.text)] if line.text else []
+            written += ["", f"{text}:" if section and ":" not in text else text]
+        elif "\t" in text and line.kind in ("row", "columns"):
+            opens_table = follows_row and line.kind == "columns" and not listing
+            written += ["", text] if opens_table else [text]
+        elif listing and (line.kind == "row" or not section):
+            written += [as_item(text)] if text else []
         else:
             listing = False
-            written.append(line.text)
-        if section and not listing:
-            closes_paragraph = section in ONE_PARAGRAPH and bool(content.strip())
-        if closes_paragraph and line.kind == "paragraph_end":
-            written.append("")
-            closes_paragraph = False
+            written.append(text)
+            if section:
+                closes_paragraph = section in ONE_PARAGRAPH and bool(content.strip())
+            if closes_paragraph and line.kind in ("paragraph_end", "row"):
+                written.append("")
+                closes_paragraph = False
+        follows_row = line.kind == "row"
     pairs = zip(["", *written], written, strict=False)
-    return "\n".join(text for above, text in pairs if text or above).rstrip()
+    return "\n".join(text for above, text in pairs if text or above).rstrip("\n ")
 
 
 def as_item(text: str) -> str:

@@ -6,8 +6,11 @@ from dataclasses import replace
 from xml.etree.ElementTree import Element
 
 from notecoder.documents.document import LONGEST_NOTE, check_length, on_one_line
-from notecoder.documents.embedded_tables import TableRow, table_lines
+from notecoder.documents.embedded_tables import TableRow, answered, table_lines
+from notecoder.documents.forms import chosen_answer
+from notecoder.documents.html_controls import drawn, entered, selected
 from notecoder.documents.lines import BLANK, BULLET, Line
+from notecoder.documents.table_spans import Cell, Spans
 from notecoder.runtime.interruption import stopping_point
 from notecoder.text.escapes import without_escapes
 
@@ -20,7 +23,7 @@ _BLOCKS = frozenset(
 )
 _LINE_BREAK = re.compile(r"\r\n|[\r\n]")
 _UNINDENTED_BREAK = re.compile(r"\n(?![ \t])")
-_WIDEST_SPAN = 20
+_ROW_GROUPS = {"caption": -2, "thead": -1, "tfoot": 1}  # As shown, however they were written.
 
 
 class Narrative:
@@ -64,8 +67,12 @@ class Narrative:
         tag = element.tag
         if tag == "br":
             self._end_line(even_if_blank=True)
-        elif tag in ("input", "select"):
-            self._write(f" {_entered(element)} ", verbatim)
+        elif tag == "input":
+            self._write(f" {entered(element)} ", verbatim)
+        elif tag == "select":
+            self._write_choice(selected(element))
+        elif tag in ("font", "span") and (symbol := drawn(element)):
+            self._write(f" {symbol} ", verbatim)
         elif (lines := self._block(element, verbatim)) is not None:
             self._end_line()
             self._lines += lines
@@ -104,26 +111,31 @@ class Narrative:
         return self.lines_of(element, verbatim or _is_verbatim(element)) if shown else []
 
     def _rows(self, group: Element, verbatim: bool) -> Iterator[TableRow]:
+        spans = Spans()
         yield TableRow([_loose(group.text)])
-        for child in group:
-            if not self._shows(child):
-                pass
-            elif child.tag == "tr" and not "".join(_between_cells(child)).strip():
-                yield self._row(child, group.tag == "thead", verbatim)
-            elif child.tag in ("thead", "tbody", "tfoot"):
+        for child in sorted(group, key=lambda child: _ROW_GROUPS.get(child.tag, 0)):
+            is_shown = self._shows(child)
+            if child.tag == "tr" and not "".join(_between_cells(child)).strip():
+                is_header = group.tag == "thead" or all(cell.tag == "th" for cell in child)
+                # A row that is left out still holds the place of the cells that span from it.
+                cells = [
+                    _cell(cell, self._shown_lines(cell, verbatim) if is_shown else [])
+                    for cell in child
+                ]
+                placed = spans.placed(cells, is_header)
+                if any(cell.lines for cell in cells):
+                    yield TableRow(placed, is_header)
+            elif is_shown and child.tag in ("thead", "tbody", "tfoot"):
                 yield from self._rows(child, verbatim)
-            else:
+            elif is_shown:
                 yield TableRow([self.lines_of(child, verbatim)])
             yield TableRow([_loose(child.tail)])
 
-    def _row(self, row: Element, in_head: bool, verbatim: bool) -> TableRow:
-        cells: list[list[Line]] = []
-        for cell in row:
-            cells.append(self._shown_lines(cell, verbatim))
-            span = cell.get("colspan", "")[:3]
-            if span.isdecimal() and len(row) > 1 and len(cells) < _WIDEST_SPAN:
-                cells += [[]] * min(int(span) - 1, _WIDEST_SPAN)
-        return TableRow(cells, in_head or all(cell.tag == "th" for cell in row))
+    def _write_choice(self, choice: str) -> None:
+        while self._words and not self._words[-1].strip():
+            self._words.pop()
+        before = self._words.pop().rstrip() if self._words else ""
+        self._words += [before, chosen_answer(choice, before), " "]
 
     def _write(self, text: str | None, verbatim: bool) -> None:
         if not text:
@@ -160,22 +172,21 @@ def _between_cells(row: Element) -> list[str]:
     return [row.text or "", *(cell.tail or "" for cell in row)]
 
 
+def _cell(element: Element, lines: list[Line]) -> Cell:
+    columns, rows = (element.get(name, "").strip()[:5] for name in ("colspan", "rowspan"))
+    # No rows at all means all that are left.
+    return Cell(
+        lines,
+        int(columns) if columns.isdecimal() else 1,
+        (int(rows) or LONGEST_NOTE) if rows.isdecimal() else 1,
+    )
+
+
 def _defined(terms: list[tuple[str, list[Line]]]) -> list[Line]:
-    """A definition list is a table whose rows open at each term."""
-    rows: list[list[list[Line]]] = []
+    """A definition list: each term, with the definitions that follow it."""
+    groups: list[list[list[Line]]] = []
     for tag, lines in terms:
-        if tag != "dd" or not rows:
-            rows.append([])
-        rows[-1].append(lines)
-    return table_lines([TableRow(cells) for cells in rows])
-
-
-def _entered(control: Element) -> str:
-    """What a form's control shows."""
-    if control.tag == "select":
-        chosen = (option for option in control.iter("option") if "selected" in option.attrib)
-        return ", ".join(option.text or "" for option in chosen)
-    kind = control.get("type", "text").lower()
-    if kind in ("checkbox", "radio"):
-        return "☒" if "checked" in control.attrib else "☐"
-    return control.get("value", "") if kind in ("text", "number", "date") else ""
+        if tag != "dd" or not groups:
+            groups.append([])
+        groups[-1].append(lines)
+    return [line for term, *rest in groups for line in answered(term, rest)]

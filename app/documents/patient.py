@@ -1,8 +1,6 @@
 """Age, sex and setting, from the way that HL7's standards write them."""
 
-import re
-from datetime import date
-
+from notecoder.documents.dates import coded_day
 from notecoder.documents.document import Setting, Sex
 
 _SEXES: dict[str, Sex] = {"f": "female", "female": "female", "m": "male", "male": "male"}
@@ -13,7 +11,6 @@ _SETTINGS: dict[str, Setting] = {
     **dict.fromkeys("o op outpatient e er ed emergency r".split(), "outpatient"),
     **dict.fromkeys("amb ambulatory emer obsenc ss hh vr fld".split(), "outpatient"),
 }
-_DATE = re.compile(r"\s*(\d{4})(?:-?(\d\d))?(?:-?(\d\d))?", re.ASCII)
 _LONGEST_VALUE = 100  # One may be read again for each note of a Bundle.
 _OLDEST = 124
 _INFANCY = 2
@@ -34,7 +31,7 @@ def age_at(birth: str, *times: str) -> float | None:
 
     Today is never taken, since old notes are coded too, and an age can forbid a code.
     """
-    born, then = _day(birth), next(filter(None, map(_day, times)), None)
+    born, then = coded_day(birth), next(filter(None, map(coded_day, times)), None)
     if not born or not then:
         return None
     (first, first_is_exact), (last, last_is_exact) = born, then
@@ -44,14 +41,3 @@ def age_at(birth: str, *times: str) -> float | None:
     if years < 0 or not (first_is_exact and last_is_exact):
         return None
     return round((last - first).days / 365, 4)
-
-
-def _day(written: str) -> tuple[date, bool] | None:
-    """A year or a month alone stands for its middle, and is not exact."""
-    if not (found := _DATE.match(written[:_LONGEST_VALUE])):
-        return None
-    year, month, day = found.groups()
-    try:
-        return date(int(year), int(month or 7), int(day or (15 if month else 1))), bool(day)
-    except ValueError:
-        return None

@@ -7,21 +7,7 @@ from notecoder.text.abbreviations import Abbreviations
 from notecoder.text.assertion import assertion_name
 from notecoder.text.note import NoteReader
 from notecoder.text.sections import SECTIONS
-from tests.documents.writers import CCDA, HTML, RTF, ccda, read, section
-
-
-def table(*rows, head=None):
-    cells = [("th", head)] * bool(head) + [("td", row) for row in rows]
-    row = "".join(
-        "<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in row.split("|")) + "</tr>"
-        for tag, row in cells
-    )
-    return f"<table>{row}</table>"
-
-
-def rtf_table(*rows):
-    cells = (row.replace("|", r"\cell ") for row in rows)
-    return "".join(rf"\trowd\cellx9\pard\intbl {row}\cell\row " for row in cells) + r"\pard "
+from tests.documents.writers import CCDA, HTML, RTF, ccda, read, rtf_table, section, table
 
 
 def said_of(word, document):
@@ -39,7 +25,7 @@ def said_of(word, document):
         ("<pre>no wheeze\nGOUT</pre>", "no wheeze\nGOUT"),
         ("<html><body>gout</body></html><p>anemia", "gout\nanemia"),
         ("gout<sup>1</sup>", "gout^1"),
-        ("<dl><dt>Gout<dd>No</dl>", "- Gout: No"),
+        ("<dl><dt>Gout<dd>No</dl>", "Gout: No"),
         ("Gout: <select><option>Yes<option selected>No</select>", "Gout: No"),
         ("<table>gout<tr><td><p>Plan:</p><p>rest</p></table>", "gout\nPlan:\nrest"),
         ("<p>Family history: gout</p><p>Has anemia</p>", "Family history: gout\n\nHas anemia"),
@@ -57,7 +43,7 @@ def test_html_gives_the_lines_that_a_browser_shows(markup, text):
         (r"{\header sepsis}{\info{\title sepsis}}{\pict 00ff}gout", "gout"),
         (r"M\'e9ni\u232?re \u-10179?\u-8704?", "Ménière 😀"),
         (r"{\fonttbl{\f1\fcharset161 G;}}{\f1\'e2} blocker", "β blocker"),
-        (r"{\pntext 1.\tab}gout\line anemia", "1.\tgout\nanemia"),
+        (r"{\pntext 1.\tab}gout\line anemia", "1. gout\nanemia"),
         (r"{\shp{\*\shpinst{\sp{\sn a}}{\shptxt gout}}{\shprslt{\shptxt gout}}}", "gout"),
         ("{\\pict\\bin4 }\0{\0}gout", "gout"),
     ],

@@ -29,6 +29,20 @@ def rtf(text):
     return "{\\rtf1\\ansi " + body.replace("\n", "\\par\n") + "}"
 
 
+def table(*rows, head=None):
+    cells = [("th", head)] * bool(head) + [("td", row) for row in rows]
+    row = "".join(
+        "<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in row.split("|")) + "</tr>"
+        for tag, row in cells
+    )
+    return f"<table>{row}</table>"
+
+
+def rtf_table(*rows):
+    cells = (row.replace("|", r"\cell ") for row in rows)
+    return "".join(rf"\trowd\cellx9\pard\intbl {row}\cell\row " for row in cells) + r"\pard "
+
+
 def attachment(data, media_type=TEXT):
     return {"contentType": media_type, "data": b64(data)}
 
