@@ -15,6 +15,7 @@ from notecoder.text.sections import section_named
 _TABLE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 _WORDS = {name: frozenset(map(str.strip, words.split(","))) for name, words in _TABLE.items()}
 _YES_AND_NO = frozenset({"yes", "no"})
+_SPELLED_OUT = {"y": "Yes", "n": "No"}
 _MOST_LINES_IN_A_CELL = 3
 _LONGEST_COLUMN_NAME = 60
 _WIDEST = 100
@@ -71,8 +72,12 @@ def _lines(rows: Sequence[TableRow]) -> Iterator[Line]:
             yield from (line for cell in row.cells for line in cell)
         elif not names and _is_labelled(cells):
             yield from answered(row.cells[0], row.cells[1:])
+        elif not names and _is_form_row(cells):
+            for at in range(0, len(cells), 2):
+                yield from answered(row.cells[at], [row.cells[at + 1]])
         else:
-            yield Line("\t".join(cells + [""] * (len(names) - len(cells))), "row", names)
+            plain = (_in_words(*pair) for pair in zip_longest(cells, names, fillvalue=""))
+            yield Line("\t".join(plain), "row", names)
     if is_unwritten:
         yield Line("\t".join(names), "columns")
 
@@ -96,6 +101,24 @@ def _is_layout(cells: Sequence[Sequence[Line]], has_names: bool) -> bool:
 
 def _is_labelled(cells: list[str]) -> bool:
     return len(cells) == 2 and (cells[0].endswith(":") or bool(section_named(cells[0])))
+
+
+def _is_form_row(cells: list[str]) -> bool:
+    """With several questions, each followed by its answer."""
+    is_answer = [_folded(cell) in _WORDS["answers"] for cell in cells]
+    return len(cells) > 2 and all(cells) and is_answer == [False, True] * (len(cells) // 2)
+
+
+def _in_words(cell: str, name: str) -> str:
+    """A tick under "No" is a "No", though by itself it would affirm its row."""
+    answer = _SPELLED_OUT.get(name.lower(), name)
+    if answer.lower() in _WORDS["ticked_answers"]:
+        if cell.lower() in _WORDS["ticks"]:
+            return answer
+        if cell in _WORDS["empty_boxes"]:
+            return ""
+    # Under a column of results, "N" may be "normal".
+    return cell if name else _SPELLED_OUT.get(cell.lower(), cell)
 
 
 def _is_header(row: TableRow, cells: list[str], first: bool) -> bool:

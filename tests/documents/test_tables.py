@@ -13,7 +13,7 @@ def printed(*rows):
 @pytest.mark.parametrize(
     "rows",
     [
-        ["Condition|Yes|No", "Migraine||X", "Gout|X|"],
+        ["Condition|Yes|No", "Migraine||No", "Gout|Yes|"],
         ["|Left|Right", "Cataract|Yes|No"],
         ["Migraine|No", "Gout|Yes"],
         ["Diagnosis|Date", "Gout|2019"],
@@ -38,10 +38,10 @@ def test_every_format_keeps_the_empty_cells(rows):
             "Eye|a| Eye|b|X Ear|c|",
         ),
         ("<tr><td>a<td rowspan=3>No<tr><td>b<tr><td>c", "a|No b|No c|No"),
-        ("<tr><td>a<td rowspan=0>m<td>x<tr><td>b<td>y", "a|m|x b|m|y"),
-        ("<tr><td rowspan=2 colspan=2>m<td>x<tr><td>y", "m||x m||y"),
+        ("<tr><td>a<td rowspan=0>m<td>x<tr><td>b<td>z", "a|m|x b|m|z"),
+        ("<tr><td rowspan=2 colspan=2>m<td>x<tr><td>z", "m||x m||z"),
         ("<tbody><tr><td rowspan=9>m<td>x</tbody><tbody><tr><td>a<td>b</tbody>", "m|x a|b"),
-        ("<tr hidden><td rowspan=2>m<td>x<tr><td>y", "|y"),
+        ("<tr hidden><td rowspan=2>m<td>x<tr><td>z", "|z"),
         ("<tr><td rowspan=x>a<td colspan=-1>b<tr><td>c<td>d", "a|b c|d"),
         ("<tbody><tr><td>a<td>b</tbody><thead><tr><td>P<td>Q</thead>", "P|Q a|b"),
         ("<tr><th>P<th>Q<th>R<tr><td>a<td>b<br>c", "P|Q|R a|b;_c|"),
@@ -49,7 +49,7 @@ def test_every_format_keeps_the_empty_cells(rows):
         (
             "<tr><th rowspan=2>P<th colspan=2>Answer<th colspan=2>Mother"
             "<tr><th>Yes<th>No<th>Yes<th>No<tr><td>a<td><td>X<td>X<td>",
-            "P|Yes|No|Mother_Yes|Mother_No a||X|X|",
+            "P|Yes|No|Mother_Yes|Mother_No a||No|X|",
         ),
     ],
 )
@@ -66,6 +66,18 @@ def test_an_rtf_cell_that_is_merged_down_is_repeated():
 def test_a_label_and_its_value_are_a_question_and_its_answer():
     body = table("Smoker:|No", "Family history|acne", "Assessment|gout")
     assert read(body, HTML).text == "Smoker: No\nFamily history: acne\n\nAssessment: gout"
+
+
+@pytest.mark.parametrize(
+    ("body", "rows"),
+    [
+        (table("Acne|☐|☒", "Gout|x|", head="Item|Y|N"), ["Item|Y|N", "Acne||No", "Gout|Yes|"]),
+        (table("Acne||X", head="Item|Self|Aunt"), ["Item|Self|Aunt", "Acne||X"]),
+        (table("Acne|No|Gout|Yes"), ["Acne: No", "Gout: Yes"]),
+    ],
+)
+def test_an_answer_is_given_in_words(body, rows):
+    assert read(body, HTML).text == printed(*rows)
 
 
 def test_two_tables_do_not_run_together():
