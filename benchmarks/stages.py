@@ -18,8 +18,8 @@ import numpy as np
 from notecoder.arrays import Floats, Ints
 from notecoder.code_systems.registry import load_coder
 from notecoder.coding.analysis import analyse
-from notecoder.coding.code_system import Rule
 from notecoder.coding.coder import Coder, finished_worksheet
+from notecoder.coding.conventions.rule import Rule
 from notecoder.coding.encounter import Encounter
 from notecoder.coding.match.matches import Matches
 from notecoder.coding.match.phrase_finder import NOT_THE_CASE, MatchedNote

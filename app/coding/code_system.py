@@ -8,9 +8,8 @@ from notecoder.coding.labels.facts import Kind
 from notecoder.coding.labels.space import LabelSpace
 
 if TYPE_CHECKING:
+    from notecoder.coding.conventions.rule import Rule
     from notecoder.coding.conventions.worksheet import Worksheet
-
-Rule = Callable[["Worksheet"], None]
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,5 @@ class CodeSystem:
     stem_of: Callable[[LabelSpace, str], str]
     # A state that a procedure or a drug brings about, and that can so be merely planned.
     is_status: Callable[[str], bool]
-    rules: tuple[Rule, ...]
-    completions: tuple[Rule, ...]  # Run after the rules, to complete the stems that are left.
+    rules: tuple["Rule", ...]  # In order. Those of Step.COMPLETE complete the stems.
     claim_order: Callable[["Worksheet"], Sequence]

@@ -7,9 +7,11 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from notecoder.coding.analysis import Analysis, analyse
-from notecoder.coding.code_system import Rule
 from notecoder.coding.conventions.draft import draft_worksheet
-from notecoder.coding.conventions.worksheet import Mention, Suggestion, Worksheet
+from notecoder.coding.conventions.mention import Mention
+from notecoder.coding.conventions.rule import Rule
+from notecoder.coding.conventions.suggestions import Suggestion
+from notecoder.coding.conventions.worksheet import Worksheet
 from notecoder.coding.encounter import Encounter, Setting
 from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.rank.network import Network
@@ -21,6 +23,7 @@ from notecoder.runtime.bundle import Bundle
 from notecoder.runtime.interruption import stopping_point
 from notecoder.runtime.stages import stage
 from notecoder.text.assertion import assertion_name
+from notecoder.text.note import Note
 from notecoder.text.sections import SECTIONS
 
 _MOST_EVIDENCE = 3
@@ -35,7 +38,7 @@ def finished_worksheet(
     analysis: Analysis, ranker: Ranker, knowledge: Knowledge, rules: Iterable[Rule] | None = None
 ) -> Worksheet:
     if rules is None:
-        rules = knowledge.system.rules + knowledge.system.completions
+        rules = knowledge.system.rules
     with stage("ranker"):
         chances = ranker.chances(analysis.features, analysis.placements, knowledge.facts)
     stopping_point()
@@ -79,6 +82,7 @@ class Coder:
             text, Encounter(setting, patient.age, patient.sex), self.knowledge, self.network
         )
         sheet = finished_worksheet(analysis, self.ranker, self.knowledge)
+        note = analysis.matched_note.note
         frequent: list[Suggestion] = []
         rare: list[Suggestion] = []
         for suggestion in sheet.listed():
@@ -86,12 +90,12 @@ class Coder:
         return CodedNote.model_validate(
             {
                 "id": id,
-                "frequent": list(_suggested(sheet, frequent, top_k)),
-                "few_zero_shot": list(_suggested(sheet, rare, top_k)),
+                "frequent": list(_suggested(note, sheet, frequent, top_k)),
+                "few_zero_shot": list(_suggested(note, sheet, rare, top_k)),
                 "few_zero_shot_probability": round(chance_of_any(rare), 4),
                 "sequence": self.knowledge.system.claim_order(sheet),
                 "set_aside": [
-                    _described(sheet, code, entry.mentions) | {"reason": entry.reason}
+                    _described(note, sheet, code, entry.mentions) | {"reason": entry.reason}
                     for code, entry in sheet.set_aside.items()
                 ],
                 "warnings": [] if sheet.accepted() else [_NOTHING_RECOMMENDED],
@@ -102,10 +106,12 @@ class Coder:
         )
 
 
-def _suggested(sheet: Worksheet, ranked: list[Suggestion], top_k: int) -> Iterator[dict[str, Any]]:
+def _suggested(
+    note: Note, sheet: Worksheet, ranked: list[Suggestion], top_k: int
+) -> Iterator[dict[str, Any]]:
     for place, suggestion in enumerate(ranked):
         if place < top_k or sheet.recommends(suggestion):
-            yield _described(sheet, suggestion.code, suggestion.mentions) | {
+            yield _described(note, sheet, suggestion.code, suggestion.mentions) | {
                 "group": sheet.labels.group(sheet.labels.index[suggestion.code]),
                 "score": round(suggestion.score, 4),
                 "recommended": sheet.recommends(suggestion),
@@ -113,8 +119,8 @@ def _suggested(sheet: Worksheet, ranked: list[Suggestion], top_k: int) -> Iterat
             }
 
 
-def _described(sheet: Worksheet, code: str, mentions: list[Mention]) -> dict[str, Any]:
-    note, evidence = sheet.note, {}
+def _described(note: Note, sheet: Worksheet, code: str, mentions: list[Mention]) -> dict[str, Any]:
+    evidence = {}
     for mention in mentions[:_MOST_EVIDENCE]:
         start, end = int(note.starts[mention.words[0]]), int(note.ends[mention.words[-1]])
         evidence[start, end] = {

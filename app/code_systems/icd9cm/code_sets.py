@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from notecoder.code_systems.icd9cm.notation import looks_like_icd10
-from notecoder.coding.conventions.worksheet import CodeRanges
+from notecoder.coding.conventions.suggestions import CodeRanges
 
 # A code's head is its first three characters. A range stays within one of these families.
 _FAMILIES = {
@@ -80,6 +80,8 @@ NEOPLASMS = CodeSet("140-239")
 MALIGNANCIES = CodeSet("140-209.3")
 OBSTETRIC = CodeSet("630-679")
 PERINATAL = CodeSet("760-779")
+MOTHERS = CodeSet("630-679 V22-V24 V27 72-75")
+BIRTHS = CodeSet("V30-V39")
 SYMPTOMS = CodeSet("780-799.3 719.0 719.4-719.7 723.1 724.1 724.2 724.5 729.5 729.81 379.91 388.7")
 INJURIES = CodeSet("800-959")
 POISONINGS = CodeSet("960-989")

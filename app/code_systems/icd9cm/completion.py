@@ -1,4 +1,4 @@
-"""Fifth digits that the whole note decides, not the words that name the condition."""
+"""Fifth digits that all of a condition's mentions decide, not the words that name the condition."""
 
 from notecoder.code_systems.icd9cm.code_sets import CodeSet
 from notecoder.coding.labels.space import LabelSpace

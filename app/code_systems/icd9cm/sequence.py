@@ -1,18 +1,27 @@
 """Puts the recommended codes in claim order."""
 
+import math
 from collections import defaultdict
 
 from notecoder.code_systems.icd9cm.code_sets import EXTERNAL_CAUSES, SYMPTOMS, CodeSet
 from notecoder.code_systems.icd9cm.notation import kind_of
 from notecoder.code_systems.icd9cm.rules.tables import tabular_note
 from notecoder.coding.code_system import Sequence
-from notecoder.coding.conventions.worksheet import Suggestion, Worksheet
-from notecoder.text.assertion import HISTORICAL
+from notecoder.coding.conventions.suggestions import Suggestion
+from notecoder.coding.conventions.worksheet import Worksheet
 from notecoder.text.sections import SECTION
 
-# Each of these leads whenever it is on the claim, the earlier before the later.
-_ALWAYS_LEAD = [CodeSet(c) for c in ("V30-V39", "V58.0 V58.1", "630-679", "960-989", "038 112.5")]
-_NEVER_LEAD = CodeSet("E000-E999 995.9 785.52 041 905-909 V27")
+# Each of these leads whenever it is why the patient came, the earlier before the later.
+_ALWAYS_LEAD = [
+    CodeSet(codes)
+    for codes in ("V30-V39", "V58.0 V58.1", "630-679", "960-989", "996.6 999.3", "038 112.5")
+]
+_NEVER_LEAD = CodeSet("E000-E999 995.9 785.52 041 905-909 V27 707.2 365.7 V85")
+# These lead where the note gives them as its reason, whatever is then found.
+_REASONS_FOR_VISIT = CodeSet("V54 V55 V57 V58.3 V58.4 V58.7 V72.8 V76 V82")
+_BACKGROUND = CodeSet("V10-V19 V42-V46 V49 V58.6 V87 V88")
+_FROM_HIV = CodeSet("010-018 031 078.5 112.4 112.84 117.5 130 136.3 176 200 321.0 799.4")
+_OPENING_SENTENCES = 2
 _MINOR_PROCEDURES = CodeSet("87-99")
 # Where the first code of the section is likely to be the reason for the encounter.
 _SECTION_WORTH = {
@@ -28,10 +37,7 @@ def claim_order(sheet: Worksheet) -> Sequence:
     accepted = sheet.accepted()
     diagnoses = [s for s in accepted if kind_of(s.code) == "diagnosis"]
     procedures = [s.code for s in accepted if kind_of(s.code) == "procedure"]
-    eligible = [s for s in diagnoses if _may_lead(s, diagnoses, sheet)]
-    eligible = next(
-        filter(None, ([s for s in eligible if s.code in c] for c in _ALWAYS_LEAD)), eligible
-    )
+    eligible = _foremost([s for s in diagnoses if _may_lead(s, diagnoses, sheet)])
     heads = _section_heads(eligible, sheet)
     lead = max(eligible, key=lambda s: heads[s.code] + _principal_score(s, sheet), default=None)
     secondary = [s.code for s in diagnoses if s is not lead]
@@ -44,6 +50,29 @@ def claim_order(sheet: Worksheet) -> Sequence:
         lead.code if lead else None,
         sorted(secondary, key=lambda code: (code in EXTERNAL_CAUSES, code.startswith("V"))),
         sorted(procedures, key=_MINOR_PROCEDURES.__contains__),
+    )
+
+
+def _foremost(eligible: list[Suggestion]) -> list[Suggestion]:
+    """Those that the guidelines put before all the others."""
+    eligible = [s for s in eligible if not _arose_in_hospital(s)] or eligible
+    eligible = [s for s in eligible if s.code not in _BACKGROUND] or eligible
+    if any(s.code in _FROM_HIV for s in eligible):
+        eligible = [s for s in eligible if s.code == "042"] or eligible
+    groups = [[s for s in eligible if s.code in codes] for codes in _ALWAYS_LEAD]
+    reasons = [s for s in eligible if s.code in _REASONS_FOR_VISIT and _is_stated_reason(s)]
+    return next(filter(None, [*groups, reasons]), eligible)
+
+
+def _arose_in_hospital(suggestion: Suggestion) -> bool:
+    onsets = {mention.attributes.onset for mention in suggestion.mentions}
+    return "hospital" in onsets and "poa" not in onsets
+
+
+def _is_stated_reason(suggestion: Suggestion) -> bool:
+    return any(
+        m.section == SECTION["chief_complaint"] or m.sentence <= _OPENING_SENTENCES
+        for m in suggestion.mentions
     )
 
 
@@ -63,13 +92,23 @@ def _may_lead(suggestion: Suggestion, diagnoses: list[Suggestion], sheet: Worksh
 def _section_heads(eligible: list[Suggestion], sheet: Worksheet) -> defaultdict[str, float]:
     """What each code earns by being the first of its section."""
     worth, heads = dict(_SECTION_WORTH), defaultdict[str, float](float)
-    for position, code in sorted((m.words[0], s.code) for s in eligible for m in s.mentions):
-        heads[code] += worth.pop(int(sheet.note.section[position]), 0)
+    for _, section, code in sorted(
+        (m.words[0], m.section, s.code) for s in eligible for m in s.mentions
+    ):
+        heads[code] += worth.pop(section, 0)
     return heads
 
 
 def _principal_score(suggestion: Suggestion, sheet: Worksheet) -> float:
     label = sheet.knowledge.stem_label(suggestion.code)
-    is_past = all(mention.flags & HISTORICAL for mention in suggestion.mentions)
     usual = float(sheet.knowledge.facts.principal_share[label])
-    return suggestion.score + usual - 0.4 * (suggestion.code in SYMPTOMS) - 0.5 * is_past
+    came_with = any(mention.attributes.onset == "poa" for mention in suggestion.mentions)
+    is_symptom = suggestion.code in SYMPTOMS
+    return (
+        suggestion.score
+        + usual
+        + 0.5 * (came_with and not is_symptom)
+        + 0.3 * math.log(len(suggestion.mentions))
+        - 0.4 * is_symptom
+        - 0.5 * suggestion.is_past
+    )

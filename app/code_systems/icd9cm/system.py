@@ -1,11 +1,12 @@
 """ICD-9-CM, as the engine sees it."""
 
-from notecoder.code_systems.icd9cm import notation
+from notecoder.code_systems.icd9cm import notation, rules
 from notecoder.code_systems.icd9cm.code_sets import STATUSES
 from notecoder.code_systems.icd9cm.completion import stem_of
-from notecoder.code_systems.icd9cm.rules import FIFTH_DIGITS, RULES
+from notecoder.code_systems.icd9cm.rules.tables import read_table
 from notecoder.code_systems.icd9cm.sequence import claim_order
 from notecoder.coding.code_system import CodeSystem, Notation
+from notecoder.coding.conventions.rule import rules_in, with_precisions
 
 ICD9CM = CodeSystem(
     name="icd9cm",
@@ -19,7 +20,6 @@ ICD9CM = CodeSystem(
     ),
     stem_of=stem_of,
     is_status=STATUSES.__contains__,
-    rules=RULES,
-    completions=FIFTH_DIGITS,
+    rules=with_precisions(rules_in(rules.__name__), read_table("precision")),
     claim_order=claim_order,
 )

@@ -7,25 +7,25 @@ import numpy as np
 
 from notecoder.arrays import Bools, Floats
 from notecoder.coding.analysis import Analysis
-from notecoder.coding.conventions.worksheet import (
-    OUTRIGHT_EXACTNESS,
-    Mention,
-    SetAside,
-    Suggestion,
-    Worksheet,
-)
+from notecoder.coding.conventions.attributes import AttributeReader
+from notecoder.coding.conventions.mention import Mention
+from notecoder.coding.conventions.sentences import Sentences
+from notecoder.coding.conventions.suggestions import OUTRIGHT_EXACTNESS, SetAside, Suggestion
+from notecoder.coding.conventions.worksheet import Worksheet
 from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.labels.space import LabelSpace
-from notecoder.coding.match.candidates import REASONS
+from notecoder.coding.match.candidates import PLAIN_QUALITY, REASONS
 from notecoder.coding.match.lexicon import NO_LABEL
 from notecoder.coding.match.matches import ABSENT, Matches, turn_in_group
 from notecoder.runtime.interruption import stopping_point
-from notecoder.text.assertion import HISTORICAL
+from notecoder.text.assertion import HISTORICAL, NEGATED
+from notecoder.text.note import Note
 
 # A mention this much weaker than a code's best is not evidence for it.
 _WEAKEST_SHARE, _WEAKEST = 0.75, 0.4
 _MOST_MENTIONS = 8
 _LEAST_WEIGHT = 3
+_LIKELY = 0.2
 _ROWS_AT_ONCE = 5000
 
 
@@ -42,6 +42,8 @@ def draft_worksheet(
     analysis: Analysis, chances: Floats, threshold: float, knowledge: Knowledge
 ) -> Worksheet:
     candidates, labels = analysis.candidates, knowledge.labels
+    note = analysis.matched_note.note
+    sentences = Sentences(note)
     mentions: list[list[Mention]] = [[] for _ in candidates.labels]
     found = candidates.mentions
     best = candidates.best[candidates.owner]
@@ -49,15 +51,14 @@ def draft_worksheet(
     kept[best] = True
     kept[kept] = turn_in_group(candidates.owner[kept]) < _MOST_MENTIONS
     for owner, mention in zip(
-        candidates.owner[kept].tolist(), _mentions(found.take(kept)), strict=True
+        candidates.owner[kept].tolist(), _mentions(found.take(kept), note), strict=True
     ):
         mentions[owner].append(mention)
-    note = analysis.matched_note.note
     suggestions = {
         labels.codes[label]: Suggestion(
             labels.codes[label],
             chance,
-            matched or [Mention((peak,), int(note.flags[peak]), quality=0, exactness=0)],
+            matched or [sentences.mention(range(peak, peak + 1))._replace(quality=0, exactness=0)],
             partner=None if partner == NO_LABEL else labels.codes[partner],
         )
         for label, chance, matched, peak, partner in zip(
@@ -70,9 +71,33 @@ def draft_worksheet(
         )
     }
     forbidden = _Marked(labels, candidates.forbidden)
-    sheet = Worksheet(note, analysis.encounter, knowledge, forbidden, threshold, suggestions)
+    sheet = Worksheet(sentences, analysis.encounter, knowledge, forbidden, threshold, suggestions)
+    note_attributes(sheet, note)
+    _note_denials(sheet, analysis)
     _note_dropped(sheet, analysis, knowledge)
     return sheet
+
+
+def note_attributes(sheet: Worksheet, note: Note) -> None:
+    suggestions = sheet.suggestions.values()
+    named = {w for s in suggestions if s.score > _LIKELY for m in s.mentions for w in m.words}
+    reader = AttributeReader(note, sheet.sentences, named)
+    for suggestion in suggestions:
+        stopping_point()
+        suggestion.mentions = [
+            m._replace(attributes=reader.read(m)) if m.quality else m for m in suggestion.mentions
+        ]
+
+
+def _note_denials(sheet: Worksheet, analysis: Analysis) -> None:
+    dropped = analysis.candidates.dropped
+    plain = (dropped.flags & NEGATED > 0) & (dropped.quality > PLAIN_QUALITY)
+    rows = np.flatnonzero(plain & np.isin(dropped.label, analysis.candidates.labels))
+    rows = rows[np.argsort(-dropped.first[rows], kind="stable")]
+    last = dropped.take(rows[turn_in_group(dropped.label[rows]) == 0])
+    denials = _mentions(last, analysis.matched_note.note)
+    for label, denial in zip(last.label.tolist(), denials, strict=True):
+        sheet.suggestions[sheet.labels.codes[label]].denial = denial
 
 
 def _note_dropped(sheet: Worksheet, analysis: Analysis, knowledge: Knowledge) -> None:
@@ -87,7 +112,8 @@ def _note_dropped(sheet: Worksheet, analysis: Analysis, knowledge: Knowledge) ->
     priority /= 1 + 0.1 * (knowledge.lexicon.better_sourced_labels[dropped.phrase] > 0)
     rows = np.flatnonzero(plain)[np.argsort(-priority[plain], kind="stable")]
     taken: set[int] = set()
-    for row, mention in zip(rows.tolist(), _mentions(dropped.take(rows)), strict=True):
+    mentions = _mentions(dropped.take(rows), analysis.matched_note.note)
+    for row, mention in zip(rows.tolist(), mentions, strict=True):
         code = sheet.labels.codes[dropped.label[row]]
         if taken.isdisjoint(mention.words) and code not in sheet.suggestions:
             reason = REASONS[analysis.candidates.reasons[row]]
@@ -97,10 +123,11 @@ def _note_dropped(sheet: Worksheet, analysis: Analysis, knowledge: Knowledge) ->
         taken.update(mention.words)
 
 
-def _mentions(matches: Matches) -> Iterator[Mention]:
+def _mentions(matches: Matches, note: Note) -> Iterator[Mention]:
     columns = (matches.positions, matches.flags, matches.quality, matches.exactness)
+    places = (note.sentence[matches.first], note.section[matches.first])
     for first in range(0, len(matches), _ROWS_AT_ONCE):
         stopping_point()
-        rows = zip(*(c[first : first + _ROWS_AT_ONCE].tolist() for c in columns), strict=True)
-        for positions, flags, quality, exactness in rows:
-            yield Mention(tuple(sorted({*positions} - {ABSENT})), flags, quality, exactness)
+        some = (column[first : first + _ROWS_AT_ONCE].tolist() for column in columns + places)
+        for positions, *rest in zip(*some, strict=True):
+            yield Mention(tuple(sorted({*positions} - {ABSENT})), *rest)

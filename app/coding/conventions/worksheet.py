@@ -1,78 +1,41 @@
 """The worksheet that the rules edit: a note's suggestions, and what was set aside."""
 
-import re
-from abc import abstractmethod
-from collections.abc import Container, Iterator
+import math
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
 from operator import attrgetter
-from typing import NamedTuple
 
-from notecoder.coding.conventions.affirmed_text import AffirmedText, Span
+from notecoder.coding.conventions.durations import weeks_since
+from notecoder.coding.conventions.mention import Mention
+from notecoder.coding.conventions.precision import Effect, Move, Precision
+from notecoder.coding.conventions.sentences import LONGEST_REACH, Found, Sentences
+from notecoder.coding.conventions.suggestions import SetAside, Suggestion, View
 from notecoder.coding.encounter import Encounter
 from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.labels.space import LabelSpace
 from notecoder.coding.labels.tables import CodeTables
 from notecoder.coding.match.candidates import Reason
 from notecoder.coding.match.phrase_finder import NOT_THE_CASE
+from notecoder.runtime.interruption import stopping_point
 from notecoder.text.assertion import UNCERTAIN
-from notecoder.text.note import Note
 
-OUTRIGHT_EXACTNESS = 0.85
-
-
-class Mention(NamedTuple):
-    words: tuple[int, ...]  # Positions in the note, rising.
-    flags: int = 0
-    quality: float = 1.0
-    exactness: float = 1.0  # These two are as in Matches.
-
-
-@dataclass(slots=True)
-class Suggestion:
-    code: str
-    score: float
-    mentions: list[Mention]  # The best first.
-    rule: str | None = None
-    partner: str | None = None  # The other half of an etiology and manifestation pair.
-
-
-class SetAside(NamedTuple):
-    reason: Reason
-    mentions: list[Mention]
-
-
-class CodeRanges(Container[str]):
-    """A code system's own kind of set, which finds its members without trying every code."""
-
-    @abstractmethod
-    def among(self, sorted_codes: list[str]) -> set[str]: ...
-
-
-class _View:
-    def __init__(self, members: list[Suggestion]) -> None:
-        self.members = members
-        self._codes = sorted(suggestion.code for suggestion in members)
-
-    def among(self, codes: Container[str] | None) -> list[Suggestion]:
-        if codes is None:
-            return list(self.members)
-        # Most rules ask for codes that the note has none of.
-        if isinstance(codes, CodeRanges) and not (codes := codes.among(self._codes)):
-            return []
-        return [suggestion for suggestion in self.members if suggestion.code in codes]
+# A list is of codes for one condition, any one of which would do. So their chances add up.
+Premise = Suggestion | list[Suggestion]
+_JUST_UNDER = 0.99
 
 
 @dataclass
 class Worksheet:
-    note: Note
+    sentences: Sentences
     encounter: Encounter  # Completed from the note.
     knowledge: Knowledge
     forbidden: Container[str]  # By the setting, or by the age or sex that the caller gave.
     threshold: float
     suggestions: dict[str, Suggestion]
     set_aside: dict[str, SetAside] = field(default_factory=dict)
+    moves: dict[tuple[str, Effect, str], Move] = field(default_factory=dict)
 
     @property
     def labels(self) -> LabelSpace:
@@ -82,98 +45,146 @@ class Worksheet:
     def tables(self) -> CodeTables:
         return self.knowledge.tables
 
+    @property
+    def is_outpatient(self) -> bool:
+        return self.encounter.setting == "outpatient"
+
     def recommends(self, suggestion: Suggestion) -> bool:
         return suggestion.score >= self.threshold
 
     def listed(self, codes: Container[str] | None = None) -> list[Suggestion]:
-        """Best first, as are the next two."""
+        """Best first, as are the next four."""
         return self._ranked.among(codes)
+
+    def matched(self, codes: Container[str]) -> list[Suggestion]:
+        """Those that any of the note's words match, however loosely."""
+        return [s for s in self._ranked.among(codes) if s.mentions[0].quality > 0]
+
+    def named(self, codes: Container[str] | None = None) -> list[Suggestion]:
+        """Those that the note names outright, recommended or not, and no rule has overruled."""
+        return self._named.among(codes)
+
+    def named_with(self, main: Suggestion, codes: Container[str]) -> list[Suggestion]:
+        """Those named in its sentences, even inside its phrase, which leaves them no chance."""
+        return [
+            s
+            for s in self._ranked.among(codes)
+            if s is not main
+            and s.shares_sentence(main)
+            and (self.recommends(s) or s.is_named or s.is_inside(main))
+        ]
 
     def accepted(self, codes: Container[str] | None = None) -> list[Suggestion]:
         return self._accepted.among(codes)
 
-    def named(self, codes: Container[str]) -> list[Suggestion]:
-        """Those that the note names outright, recommended or not."""
-        return self._named.among(codes)
+    def search(
+        self,
+        pattern: str,
+        *about: Suggestion | Mention,
+        reach: int = LONGEST_REACH,
+        any_status: bool = False,
+    ) -> Iterator[Found]:
+        """What the mentions' own sentences affirm, within `reach` words of them."""
+        hidden = 0 if any_status else NOT_THE_CASE | UNCERTAIN * self.is_outpatient
+        mentions = (m for a in about for m in ([a] if isinstance(a, Mention) else a.mentions))
+        for span in dict.fromkeys(self.sentences.around(m, reach) for m in mentions):
+            stopping_point()
+            yield from (f for f in self.sentences.search(pattern, span) if not f[1].flags & hidden)
 
-    def add(self, code: str, score: float, mentions: list[Mention], rule: str | None) -> None:
-        if not self.labels.is_billable(code) or code in self.forbidden:
-            return
-        self._changed()
-        self.set_aside.pop(code, None)
-        held = self.suggestions.get(code)
-        if held is None or (not self.recommends(held) and score > held.score):
-            self.suggestions[code] = Suggestion(code, score, mentions, rule)
-        else:
-            held.score, held.rule = max(held.score, score), held.rule or rule
+    def find(
+        self,
+        pattern: str,
+        *about: Suggestion | Mention,
+        reach: int = LONGEST_REACH,
+        any_status: bool = False,
+    ) -> Mention | None:
+        found = self.search(pattern, *about, reach=reach, any_status=any_status)
+        return next((mention for _, mention in found), None)
 
-    def recode(self, suggestion: Suggestion, code: str, rule: str | None) -> None:
-        if code != suggestion.code and self.labels.is_billable(code) and code not in self.forbidden:
-            self.suggestions.pop(suggestion.code, None)
-            self.add(code, suggestion.score, suggestion.mentions, rule)
+    def find_cause(self, pattern: str, effect: Suggestion) -> Mention | None:
+        """In the words that the note gives as its cause."""
+        causes = filter(None, (mention.attributes.cause for mention in effect.mentions))
+        return next((m for span in causes for _, m in self.sentences.search(pattern, span)), None)
 
-    def overrule(self, suggestion: Suggestion, rule: str) -> None:
+    def weeks_since(self, mention: Mention) -> float | None:
+        date = mention.attributes.date
+        return weeks_since(self.sentences.text(date)) if date else None
+
+    def begin(self, rule: str, precision: Precision) -> None:
+        self._rule, self._precision = rule, precision
+
+    def derive(
+        self, code: str, premises: Iterable[Premise], mentions: list[Mention], why: str | None
+    ) -> None:
+        """With no premise the wording alone calls for it, and the precision is its chance."""
+        if self._allows(code):
+            self._raise("derives", code, math.prod(map(_chance, premises)), mentions, why)
+
+    def replace(self, forms: list[Suggestion], code: str, why: str | None) -> None:
+        """Whichever of these codes the note seemed to call for, it is `code`."""
+        others = [form for form in forms if form.code != code]
+        if others and self._allows(code):
+            held = [self.suggestions[code]] if code in self.suggestions else []
+            self._raise("replaces", code, _chance(others + held), forms[0].mentions, why)
+            for other in others:
+                self.suggestions.pop(other.code, None)
+
+    def overrule(self, suggestion: Suggestion, why: str) -> None:
+        """It is still listed, but never recommended."""
         if self.recommends(suggestion):
-            self._changed()
-            suggestion.score *= self.threshold / 2  # Still listed, and well under the bar.
-        suggestion.rule = rule
+            chance = self._move("overrules", suggestion.code, suggestion.score, 0)
+            suggestion.score = min(chance, self.threshold * _JUST_UNDER)
+        suggestion.rule, suggestion.overruled = why, True
+        self._changed()
 
     def put_aside(self, suggestion: Suggestion, reason: Reason) -> None:
-        self._changed()
+        if self.recommends(suggestion):
+            self._move("overrules", suggestion.code, suggestion.score, 0)
         self.suggestions.pop(suggestion.code, None)
         self.set_aside[suggestion.code] = SetAside(reason, suggestion.mentions)
+        self._changed()
 
-    def find_all(
-        self, pattern: str, about: Suggestion | None = None
-    ) -> Iterator[tuple[re.Match[str], Mention]]:
-        """Matches in what the note affirms, or in its sentences about one code."""
-        for span in self._spans(about):
-            for found, words in self._affirmed.search(pattern, span).values():
-                yield found, self._mention(words)
+    def _allows(self, code: str) -> bool:
+        return self.labels.is_billable(code) and code not in self.forbidden
 
-    def find_near(self, pattern: str, about: Suggestion, reach: int) -> Iterator[Mention]:
-        """Of those, the ones that start within `reach` words of a mention of the code."""
-        words = {word for mention in about.mentions for word in mention.words}
-        near = sorted({word + step for word in words for step in range(-reach, reach + 1)})
-        for span in self._spans(about):
-            if found := self._affirmed.search(pattern, span):
-                yield from (self._mention(found[first][1]) for first in near if first in found)
+    def _raise(
+        self, effect: Effect, code: str, target: float, mentions: list[Mention], why: str | None
+    ) -> None:
+        self.set_aside.pop(code, None)
+        held = self.suggestions.setdefault(code, Suggestion(code, 0, mentions))
+        # Saying a thing twice makes it no likelier.
+        is_repeat = any((self._rule, e, code) in self.moves for e in ("derives", "confirms"))
+        if target > held.score and (effect == "replaces" or not is_repeat):
+            if not self.recommends(held):
+                held.mentions, held.rule, held.overruled = mentions, why, False
+            elif effect == "derives":
+                effect = "confirms"
+            held.score = self._move(effect, code, held.score, target)
+        held.rule = held.rule or why
+        self._changed()
 
-    def find(self, pattern: str, about: Suggestion | None = None) -> Mention | None:
-        return next((mention for _, mention in self.find_all(pattern, about)), None)
-
-    def _spans(self, about: Suggestion | None) -> list[Span]:
-        if about is None:
-            return [(0, len(self.note.words))]
-        return list(dict.fromkeys(self.note.sentence_span(m.words[0]) for m in about.mentions))
-
-    def _mention(self, words: range) -> Mention:
-        return Mention(tuple(words), int(self.note.flags[words[-1]]))
+    def _move(self, effect: Effect, code: str, before: float, target: float) -> float:
+        move = self.moves[self._rule, effect, code] = Move(self._rule, effect, code, before, target)
+        return move.chance(self._precision[effect])
 
     def _changed(self) -> None:
         for view in ("_ranked", "_accepted", "_named"):
             vars(self).pop(view, None)
 
     @cached_property
-    def _ranked(self) -> _View:
-        return _View(sorted(self.suggestions.values(), key=attrgetter("score"), reverse=True))
+    def _ranked(self) -> View:
+        return View(sorted(self.suggestions.values(), key=attrgetter("score"), reverse=True))
 
     @cached_property
-    def _accepted(self) -> _View:
-        return _View(list(takewhile(self.recommends, self._ranked.members)))
+    def _accepted(self) -> View:
+        return View(list(takewhile(self.recommends, self._ranked.members)))
 
     @cached_property
-    def _named(self) -> _View:
-        ranked = self._ranked.members
-        return _View(
-            [
-                s
-                for s in ranked
-                if self.recommends(s) or s.mentions[0].exactness > OUTRIGHT_EXACTNESS
-            ]
-        )
+    def _named(self) -> View:
+        return View([s for s in self._ranked.members if self.recommends(s) or s.is_named])
 
-    @cached_property
-    def _affirmed(self) -> AffirmedText:
-        outpatient = self.encounter.setting == "outpatient"
-        return AffirmedText(self.note, hidden_flags=NOT_THE_CASE | UNCERTAIN * outpatient)
+
+def _chance(premise: Premise) -> float:
+    if isinstance(premise, Suggestion):
+        return premise.score
+    return min(1, sum(form.score for form in premise))

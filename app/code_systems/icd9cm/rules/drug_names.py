@@ -1,15 +1,17 @@
-"""Finds the drug table's names in a note."""
+"""Finds the drug table's names beside a mention."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from notecoder.code_systems.icd9cm.rules.tables import read_table
+from notecoder.coding.conventions.mention import Mention
 from notecoder.coding.conventions.worksheet import Worksheet
 from notecoder.coding.match.phrase_finder import NOT_THE_CASE
-from notecoder.text.note import Note
 
 # The table lists these as preparations, but a note means the patient's own.
-_OF_THE_BODY = frozenset(read_table("causes")["of_the_body"].split())
+_OF_THE_BODY = frozenset(
+    """blood plasma liver bile thyroid parathyroid pituitary serum albumin glucose gas air
+    oxygen""".split()
+)
 LONGEST_DRUG_NAME = 5  # In words.
 
 
@@ -24,30 +26,23 @@ class DrugRow(NamedTuple):
     undetermined: str
 
 
-def drugs_at(sheet: Worksheet, positions: Iterable[int]) -> Iterator[tuple[DrugRow, range]]:
-    """The longest name over each position, so a calcium channel blocker is not calcium."""
-    note, drugs, found = sheet.note, sheet.tables.drugs, range(0)
-    for position in positions:
-        if position in found or note.flags[position] & NOT_THE_CASE:
-            continue
-        for span in _spans_over(note, position):
-            name = " ".join(note.words[span.start : span.stop])
+def drugs_in(sheet: Worksheet, words: range) -> Iterator[tuple[DrugRow, Mention]]:
+    """The longest name over each word, so a calcium channel blocker is not calcium."""
+    sentences, drugs, found = sheet.sentences, sheet.tables.drugs, range(0)
+    sentence = sentences.around(sentences.mention(words), LONGEST_DRUG_NAME)
+    for position in words:
+        for span in () if position in found else _spans_over(position, sentence):
+            name = sentences.text(span)
             row = drugs.get(name) or drugs.get(name.removesuffix("s"))
-            if row and name not in _OF_THE_BODY and _is_whole(note, span):
-                yield DrugRow(*row), (found := span)
+            if row and name not in _OF_THE_BODY and sentences.is_whole(span):
+                found, mention = span, sentences.mention(span)
+                if not mention.flags & NOT_THE_CASE:
+                    yield DrugRow(*row), mention
                 break
 
 
-def _spans_over(note: Note, position: int) -> Iterator[range]:
+def _spans_over(position: int, sentence: range) -> Iterator[range]:
     for length in range(LONGEST_DRUG_NAME, 0, -1):
-        for first in range(max(position - length + 1, 0), position + 1):
-            if first + length <= len(note.words):
+        for first in range(max(position - length + 1, sentence.start), position + 1):
+            if first + length <= sentence.stop:
                 yield range(first, first + length)
-
-
-def _is_whole(note: Note, span: range) -> bool:
-    """In one clause, and no piece of an abbreviation, as "angiotensin" is of ACE."""
-    first, last = span[0], span[-1]
-    cut_before = first > 0 and note.starts[first - 1] == note.starts[first]
-    cut_after = span.stop < len(note.words) and note.starts[span.stop] == note.starts[last]
-    return note.clause[first] == note.clause[last] and not (cut_before or cut_after)

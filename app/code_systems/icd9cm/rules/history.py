@@ -1,87 +1,87 @@
-"""What is over: personal history, aftercare and late effects."""
+"""Whether a disease is current, or only history."""
 
-from notecoder.code_systems.icd9cm.code_sets import EXTERNAL_CAUSES, INJURIES, CodeSet, code_set
+from notecoder.code_systems.icd9cm.code_sets import MALIGNANCIES, CodeSet, code_set
 from notecoder.code_systems.icd9cm.notation import category
-from notecoder.code_systems.icd9cm.rules.tables import read_table, read_wordings
-from notecoder.coding.conventions.worksheet import Suggestion, Worksheet
-from notecoder.text.assertion import HISTORICAL
+from notecoder.code_systems.icd9cm.rules.tables import by_codes
+from notecoder.coding.conventions.rule import Step, rule
+from notecoder.coding.conventions.suggestions import Suggestion
+from notecoder.coding.conventions.worksheet import Worksheet
 
-_TABLE = read_table("history")
-_WORDS = read_wordings("history")
-_PERSONAL = [(CodeSet(disease), code) for disease, code in _TABLE["personal"].items()]
-_STROKES, _STROKE_EFFECTS = CodeSet("430-434 436 V12.54"), CodeSet("438")
-_LEAVE_LATE_EFFECTS = CodeSet("045 138 800-959")
-_LIFELONG = frozenset(_TABLE["lifelong"].split())
+# A disease, and the code for it once it is over.
+_PERSONAL = by_codes(
+    {
+        "150": "V10.03", "151": "V10.04", "153": "V10.05", "154": "V10.06", "155": "V10.07",
+        "161": "V10.21", "162": "V10.11", "172": "V10.82", "173": "V10.83", "174 175": "V10.3",
+        "179 182": "V10.42", "180": "V10.41", "183": "V10.43", "185": "V10.46", "186": "V10.47",
+        "188": "V10.51", "189.0": "V10.52", "191": "V10.85", "193": "V10.87", "201": "V10.72",
+        "211.3": "V12.72", "410": "412", "415.1": "V12.55", "434 435": "V12.54", "453": "V12.51",
+        "592": "V13.01",
+    }
+)  # fmt: skip
+_VASCULAR_EVENTS = CodeSet("415.1 434 435 453")
+_UNDER_TREATMENT = (
+    r"(?:on|receiving|undergoing|currently|continues|cycle \d of) (?:\w+ ){0,2}"
+    r"(?:chemotherapy|radiation|tamoxifen|anastrozole|letrozole|arimidex|lupron|leuprolide)"
+)
+_CURED = (
+    r"cured|survivor|completed (?:\w+ )?(?:treatment|therapy)"
+    r"|(?:resected|excised|treated) (?:\w+ ){0,3}(?:years ago|in (?:19|20)\d\d)"
+)
+_LIFELONG = CodeSet("244.9 250.00 272.4 331.0 332.0 340 401.9 427.31 428.0 496 585.9 714.0")
 _LEAST_TO_RAISE = 0.1
-_AFTERCARE = CodeSet("V54.1 V54.2 V58.43")
-_LONG_AGO = rf"(?<!year )(?<!month )(?:{_WORDS['long_ago']})"
+_WEEKS_A_YEAR = 52
 
 
-def _is_past(suggestion: Suggestion) -> bool:
-    return all(mention.flags & HISTORICAL for mention in suggestion.mentions)
-
-
+@rule(Step.ADMIT)
 def personal_history(sheet: Worksheet) -> None:
-    """A disease is either current or history. Cancer still under treatment is current."""
-    for disease in sheet.accepted():
-        history = next((code for diseases, code in _PERSONAL if disease.code in diseases), None)
-        if history is None:
-            continue
-        past, is_cancer = sheet.accepted({history}), history.startswith("V10")
-        cured = is_cancer and len(disease.mentions) == 1 and sheet.find(_WORDS["cured"], disease)
-        if (cured or (past and _is_past(disease))) and not sheet.find(
-            _WORDS["under_treatment"], disease
-        ):
-            rule = "A disease that is over takes a history code."
-            sheet.add(history, disease.score, disease.mentions, rule)
-            sheet.put_aside(disease, "historical")
-        elif past and is_cancer:
-            sheet.overrule(
-                past[0], "A cancer that is present or being treated is coded as current."
-            )
+    for diseases, history in _PERSONAL:
+        for disease in sheet.accepted(diseases):
+            past = sheet.accepted({history})
+            if _is_over(sheet, disease, bool(past)):
+                why = "A disease that is over takes a history code."
+                sheet.derive(history, [disease], disease.mentions, why)
+                sheet.put_aside(disease, "historical")
+            elif (
+                past
+                and disease.code in MALIGNANCIES
+                and _is_history_likelier(sheet, disease, past[0])
+            ):
+                sheet.put_aside(disease, "historical")
+            elif past and disease.code in MALIGNANCIES:
+                why = "A cancer that is present or being treated is coded as current."
+                sheet.overrule(past[0], why)
 
 
+def _is_history_likelier(sheet: Worksheet, cancer: Suggestion, history: Suggestion) -> bool:
+    return history.score > cancer.score and not sheet.find(_UNDER_TREATMENT, cancer)
+
+
+def _is_over(sheet: Worksheet, disease: Suggestion, has_history_code: bool) -> bool:
+    if sheet.find(f"{_UNDER_TREATMENT}|recurren(?:t|ce)", disease):
+        return False
+    if has_history_code and disease.is_past:
+        return True
+    if disease.code in _VASCULAR_EVENTS:
+        return all((sheet.weeks_since(m) or 0) >= _WEEKS_A_YEAR for m in disease.mentions)
+    return disease.code in MALIGNANCIES and all(sheet.find(_CURED, m) for m in disease.mentions)
+
+
+@rule(Step.ADMIT)
+def treated_cancer_is_current(sheet: Worksheet) -> None:
+    for diseases, history in _PERSONAL:
+        if history in sheet.suggestions and history.startswith("V10"):
+            for past in sheet.accepted({history}):
+                if sheet.find(_UNDER_TREATMENT, past) and (cancers := sheet.named(diseases)):
+                    why = "A cancer that is present or being treated is coded as current."
+                    sheet.replace([past], cancers[0].code, why)
+
+
+@rule(Step.ADMIT)
 def chronic_disease_is_current(sheet: Worksheet) -> None:
     """ "History of" does not end these, and a hospital stay has to manage them."""
-    if sheet.encounter.setting == "outpatient":
-        return
-    for disease in sheet.named(_LIFELONG):
+    for disease in [] if sheet.is_outpatient else sheet.named(_LIFELONG):
         others = sheet.accepted(code_set(category(disease.code)))
-        if _is_past(disease) and not others and disease.score > _LEAST_TO_RAISE:
-            rule = '"History of" before a chronic disease means the current disease.'
-            sheet.add(disease.code, 0.5, disease.mentions, rule)
-
-
-def aftercare(sheet: Worksheet) -> None:
-    if care := sheet.accepted(_AFTERCARE):
-        for injury in sheet.accepted(INJURIES) + sheet.accepted(EXTERNAL_CAUSES):
-            sheet.overrule(injury, f"Care during healing takes {care[0].code}, without the injury.")
-
-
-def late_effects_of_stroke(sheet: Worksheet) -> None:
-    for stroke in sheet.accepted(_STROKES) + sheet.accepted(_STROKE_EFFECTS):
-        is_over = stroke.code == "V12.54" or stroke.code in _STROKE_EFFECTS
-        if not is_over and not (_is_past(stroke) and sheet.find(_LONG_AGO, stroke)):
-            continue
-        for words, (code, acute) in _TABLE["after_stroke"].items():
-            if mention := sheet.find(words, stroke):
-                if not sheet.accepted(code_set("438.2" if code == "438.20" else code)):
-                    rule = "What an old stroke has left takes one code for both."
-                    sheet.add(code, stroke.score, [mention, stroke.mentions[0]], rule)
-                for part in sheet.accepted(code_set(acute)):
-                    sheet.put_aside(part, "combined")
-        if stroke.code in _STROKES and sheet.accepted(_STROKE_EFFECTS):
-            sheet.put_aside(stroke, "combined")
-
-
-def late_effects_of_injury(sheet: Worksheet) -> None:
-    if not sheet.named(_LEAVE_LATE_EFFECTS):
-        return
-    rule = "A lasting condition takes a late-effect code, never the original one."
-    for words, (acute, code) in _TABLE["late_effects"].items():
-        for injury in sheet.named(code_set(f"{acute} {code}"))[:1]:
-            cause = sheet.find(rf"(?:{_WORDS['results_from']}) (?:\w+ ){{0,5}}(?:{words})", injury)
-            if cause and sheet.find(_LONG_AGO, injury):
-                sheet.add(code, max(injury.score * 0.8, 0.45), [cause], rule)
-                for original in sheet.accepted(code_set(acute)):
-                    sheet.put_aside(original, "historical")
+        is_history = disease.is_past and sheet.find("history of", disease, reach=4)
+        if is_history and not others and disease.score > _LEAST_TO_RAISE:
+            why = '"History of" before a chronic disease means the current disease.'
+            sheet.derive(disease.code, [], disease.mentions, why)

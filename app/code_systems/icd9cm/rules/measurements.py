@@ -3,6 +3,9 @@
 from bisect import bisect_right
 
 from notecoder.code_systems.icd9cm.code_sets import CodeSet
+from notecoder.coding.conventions.durations import DURATION, hours_in
+from notecoder.coding.conventions.rule import Step, rule
+from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
 
 _WEIGHT_DIAGNOSES, _BODY_MASS = CodeSet("260-263 278.0 783.22"), CodeSet("V85.0-V85.4")
@@ -15,17 +18,46 @@ _BMI_FROM = {
     **{40: "V85.41", 45: "V85.42", 50: "V85.43", 60: "V85.44", 70: "V85.45"},
 }
 _ADULT_FROM = 21
+_VENTILATION, _ANY_VENTILATION = CodeSet("96.7"), CodeSet("96.7 93.90")
+_LONG_VENTILATION_HOURS = 96
 
 
+def code_for(value: float, codes_from: dict[int, str]) -> str:
+    """Each code is filed under the least value that takes it."""
+    return list(codes_from.values())[bisect_right(list(codes_from), value) - 1]
+
+
+@rule(Step.LINK)
 def body_mass_index(sheet: Worksheet) -> None:
     """It is coded only beside a diagnosis about weight. Children's codes go by percentile."""
     diagnoses, age = sheet.accepted(_WEIGHT_DIAGNOSES), sheet.encounter.age
     if not diagnoses or (age is not None and age < _ADULT_FROM):
         return
-    for found, mention in list(sheet.find_all(_BMI))[:1]:
-        code = list(_BMI_FROM.values())[bisect_right(list(_BMI_FROM), int(found["value"])) - 1]
-        rule = "A stated body mass index is coded beside the diagnosis that it supports."
+    for found, mention in sheet.search(_BMI, *diagnoses, *sheet.matched(_BODY_MASS)):
+        code = code_for(int(found["value"]), _BMI_FROM)
+        why = "A stated body mass index is coded beside the diagnosis that it supports."
         for other in sheet.accepted(_BODY_MASS):
             if other.code != code:
-                sheet.overrule(other, rule)
-        sheet.add(code, diagnoses[0].score * 0.85, [mention], rule)
+                sheet.overrule(other, why)
+        sheet.derive(code, diagnoses[:1], [mention], why)
+        return
+
+
+@rule(Step.SHARPEN)
+def hours_of_ventilation(sheet: Worksheet) -> None:
+    forms = sheet.matched(_VENTILATION)
+    # Through a tube it is invasive, whatever the words.
+    if sheet.accepted({"96.04"}):
+        forms = [
+            s for s in sheet.matched(_ANY_VENTILATION) if s in forms or _is_mechanical(sheet, s)
+        ]
+    if sum(form.score for form in forms) < sheet.threshold:
+        return
+    spells = sheet.search(rf"for (?:\w+ ){{0,3}}?{DURATION}", *forms[:1], reach=8)
+    if hours := [hours_in(found[0]) or 0 for found, _ in spells]:
+        code = "96.72" if max(hours) >= _LONG_VENTILATION_HOURS else "96.71"
+        sheet.replace(forms, code, "Ventilation takes one code, by whether it reached 96 hours.")
+
+
+def _is_mechanical(sheet: Worksheet, form: Suggestion) -> bool:
+    return not sheet.find(r"noninvasive|[bc]i?pap|positive (?:airway )?pressure", form)

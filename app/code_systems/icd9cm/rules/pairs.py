@@ -1,65 +1,55 @@
-"""Codes that come in pairs: etiology with manifestation, and infection with organism."""
+"""Codes that the index or the tabular list joins."""
 
-from notecoder.code_systems.icd9cm.code_sets import CodeSet
-from notecoder.code_systems.icd9cm.rules.tables import read_table, tabular_note
+from notecoder.code_systems.icd9cm.code_sets import CodeSet, code_set
+from notecoder.code_systems.icd9cm.completion import DIABETES
+from notecoder.code_systems.icd9cm.notation import category
+from notecoder.code_systems.icd9cm.rules.tables import tabular_note
+from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.worksheet import Worksheet
+from notecoder.coding.match.candidates import PLAIN_QUALITY
 
-ORGANISMS: dict[str, list[str]] = read_table("organisms")
-_GERMS = CodeSet("041")
-_TAKES_ORGANISM = CodeSet("590 595 597 599.0 601 604 614-616 680-686 711.0 730 790.7 996.6 998.5")
-# Diabetes, hypertension and sepsis have rules of their own.
-_INSTRUCTED = CodeSet("240-248 251-400 410-779 996-999")
-_UNNAMED_PNEUMONIA = {"486"}
+# Diabetes, hypertension and sepsis have rules of their own. Under 303 the note lists what
+# alcoholism may cause, and the lexicon finds "alcohol" in each.
+_INSTRUCTED = CodeSet("240-248 251-302 306-400 410-759 996-999")
+_SURE_QUALITY, _LEAST_QUALITY = 0.8, 0.5
 
 
+@rule(Step.LINK)
 def etiology_and_manifestation(sheet: Worksheet) -> None:
-    manifestations = set(sheet.tables.edits.get("principal_manifestation", []))
     for half in sheet.accepted():
-        if half.partner and half.mentions[0].quality > 0.8:
-            rule = "An underlying disease and its manifestation are coded together."
-            sheet.add(half.partner, half.score, half.mentions, rule)
-    for alone in sheet.accepted(manifestations):
+        if not half.partner or half.code in DIABETES or half.partner in DIABETES:
+            continue
+        is_covered = any(s is not half for s in sheet.accepted(code_set(category(half.partner))))
+        if half.mentions[0].quality > _SURE_QUALITY and not is_covered:
+            why = "An underlying disease and its manifestation are coded together."
+            sheet.derive(half.partner, [half], half.mentions, why)
+
+
+@rule(Step.LINK)
+def manifestation_never_alone(sheet: Worksheet) -> None:
+    for alone in sheet.accepted(set(sheet.tables.edits.get("principal_manifestation", []))):
         causes = tabular_note(sheet.tables.code_first, alone.code)
         if sheet.accepted(causes) or alone.partner:
             continue
-        if named := [cause for cause in sheet.listed(causes) if cause.mentions[0].quality > 0.7]:
-            rule = f"{alone.code} needs its underlying disease coded first."
-            sheet.add(named[0].code, alone.score, named[0].mentions, rule)
+        if named := [s for s in sheet.listed(causes) if s.mentions[0].quality > PLAIN_QUALITY]:
+            why = f"{alone.code} needs its underlying disease coded first."
+            sheet.derive(named[0].code, [alone], named[0].mentions, why)
         elif len(sheet.accepted()) == 1:
             sheet.overrule(alone, "A manifestation code never stands alone.")
 
 
+@rule(Step.LINK)
 def use_additional_code(sheet: Worksheet) -> None:
     """Obeyed when the note gives the fact in the same sentence."""
     for main in sheet.accepted(_INSTRUCTED):
-        sentence = sheet.note.sentence[main.mentions[0].words[0]]
-        for extra in sheet.named(tabular_note(sheet.tables.use_additional, main.code)):
+        for extra in sheet.named_with(main, tabular_note(sheet.tables.use_additional, main.code)):
             mention = extra.mentions[0]
-            if mention.quality <= 0.5 or sheet.note.sentence[mention.words[0]] != sentence:
+            if mention.quality <= _LEAST_QUALITY:
                 continue
-            others = (s.mentions[0].words for s in sheet.accepted() if s is not main)
-            if all(map(set(mention.words).isdisjoint, others)):
-                rule = f'{main.code} has a "use additional code" note for this.'
-                sheet.add(extra.code, main.score * 0.6, extra.mentions, rule)
-
-
-def infecting_organism(sheet: Worksheet) -> None:
-    for germ in sheet.accepted(_GERMS):
-        if not sheet.accepted(_TAKES_ORGANISM) and (sites := sheet.named(_TAKES_ORGANISM)):
-            sheet.add(sites[0].code, germ.score, sites[0].mentions, None)
-    for infection in sheet.accepted(_TAKES_ORGANISM):
-        for words, (organism, _, _) in ORGANISMS.items():
-            if mention := sheet.find(words, infection):
-                rule = f"{infection.code} takes a second code for its organism."
-                sheet.add(organism, infection.score * 0.9, [mention], rule)
-                break
-    for lobar in sheet.accepted({"481"}):
-        if not sheet.find(r"lobar|pneumococc\w+|streptococc\w+|s pneumo\w*"):
-            sheet.recode(lobar, "486", "Naming a lobe does not make a pneumonia pneumococcal.")
-    for pneumonia in sheet.accepted(_UNNAMED_PNEUMONIA):
-        for words, (_, _, code) in ORGANISMS.items():
-            if sheet.find(
-                rf"pneumonia (?:due|secondary) to (?:{words})|(?:{words}) pneumonia", pneumonia
+            others = [s for s in sheet.accepted() if s is not main]
+            if not any(
+                mention.overlaps(s.mentions[0]) or category(s.code) == category(extra.code)
+                for s in others
             ):
-                sheet.recode(pneumonia, code, "Pneumonia is coded by its organism.")
-                break
+                why = f'{main.code} has a "use additional code" note for this.'
+                sheet.derive(extra.code, [main], extra.mentions, why)

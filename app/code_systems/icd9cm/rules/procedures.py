@@ -1,64 +1,82 @@
 """Procedures: which are not coded, and which call for a second code."""
 
 from notecoder.code_systems.icd9cm.code_sets import STATUSES, CodeSet, code_set
-from notecoder.code_systems.icd9cm.notation import kind_of
-from notecoder.code_systems.icd9cm.rules.tables import code_pairs, read_table
+from notecoder.code_systems.icd9cm.rules.tables import code_pairs
+from notecoder.coding.conventions.mention import Mention
+from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.worksheet import Worksheet
-from notecoder.text.assertion import HISTORICAL
 from notecoder.text.sections import SECTION
 
-_TABLE = read_table("procedures")
-_APPROACHES = code_pairs(_TABLE["approaches"])
+# Procedures that are only the way into another, or a part of it.
+_APPROACHES = code_pairs(
+    {
+        "54.11 54.19 54.21": """17.1-17.3 41.5 43.5-44.0 44.3-44.9 45.6-45.8 46 47 50.2-50.4 51.2
+            52.5-52.7 53 54.5 55.4 55.5 65.2-65.8 66 68.3-68.9""",
+        "34.02 34.21": "32 34.5 34.6 35 36",
+        "80.21": "80.81 81.82 81.83 83.63",
+        "80.26": "80.6 80.76 80.86 81.42-81.47",
+        "03.09": "80.51",
+        "01.24": "01.3-01.5 39.51",
+        "57.32": "56.0 57.33 57.49 60.2",
+        "45.13": "42.33 43.41 44.43 45.16",
+        "45.23": "45.25 45.42",
+        "51.23": "51.22",
+        "47.01": "47.09",
+    }
+)
+# A laparoscopic operation, and its open form.
+_CONVERTED = {
+    "51.23": "51.22", "47.01": "47.09", "17.33": "45.73", "17.35": "45.75", "17.36": "45.76",
+    "54.51": "54.59", "68.41": "68.49",
+}  # fmt: skip
+_PROCEDURES = CodeSet("00-99")
 _PAST_SECTIONS = (SECTION["past_history"], SECTION["surgical_history"])
-_VENTILATION = CodeSet("96.7")
-_DAYS = "one two three four five six seven eight nine ten eleven twelve".split()
-_DURATION = rf"for (?:\w+ ){{0,3}}?(?P<count>\d{{1,3}}|{'|'.join(_DAYS)}) (?P<unit>hour|day|week)s?"
-_HOURS = {"hour": 1, "day": 24, "week": 168}
+_LEAST_EXACTNESS, _SURE = 0.8, 0.6
+_DONE = r"underwent|performed|received|was (?:done|placed|given)"
+_LONGEST_STAY_WEEKS = 8
 
 
+@rule(Step.ADMIT)
 def earlier_procedures(sheet: Worksheet) -> None:
     """Those in the past history, and those that only name a device or a stoma that is in place."""
     statuses = {word for s in sheet.accepted(STATUSES) for m in s.mentions for word in m.words}
-    for procedure in list(sheet.suggestions.values()):
+    for procedure in sheet.listed(_PROCEDURES):
         mentions = procedure.mentions
-        if mentions[0].exactness < 0.8 or kind_of(procedure.code) != "procedure":
+        if mentions[0].exactness < _LEAST_EXACTNESS:
             continue
-        in_history = all(sheet.note.section[m.words[0]] in _PAST_SECTIONS for m in mentions)
-        is_status = all(statuses.issuperset(mention.words) for mention in mentions)
         # "Status post" may mean this stay, so there a confident ranker is believed.
-        if (in_history and mentions[0].flags & HISTORICAL) or (is_status and procedure.score < 0.6):
+        is_status = procedure.score < _SURE and all(statuses.issuperset(m.words) for m in mentions)
+        if all(_was_earlier(sheet, mention) for mention in mentions) or (
+            is_status and not sheet.find(_DONE, procedure, reach=2)
+        ):
             sheet.put_aside(procedure, "historical")
 
 
+def _was_earlier(sheet: Worksheet, mention: Mention) -> bool:
+    in_history = mention.section in _PAST_SECTIONS and mention.is_past
+    return in_history or (sheet.weeks_since(mention) or 0) > _LONGEST_STAY_WEEKS
+
+
+@rule(Step.SHARPEN)
+def converted_to_open(sheet: Worksheet) -> None:
+    for begun in sheet.accepted(_CONVERTED) if sheet.accepted({"V64.41"}) else []:
+        why = "An operation converted to open is coded as open."
+        sheet.replace([begun], _CONVERTED[begun.code], why)
+
+
+@rule(Step.PRUNE)
 def approach_is_not_coded(sheet: Worksheet) -> None:
-    if sheet.accepted({"V64.41"}):
-        for laparoscopic, opened in _TABLE["converted"].items():
-            for begun in sheet.accepted({laparoscopic}):
-                sheet.recode(begun, opened, "An operation converted to open is coded as open.")
     for approaches, operations in _APPROACHES:
         for approach in sheet.accepted(approaches):
             if operation := sheet.accepted(operations):
                 sheet.overrule(approach, f"It is part of {operation[0].code}, and not coded apart.")
 
 
-def hours_of_ventilation(sheet: Worksheet) -> None:
-    forms = sheet.accepted(_VENTILATION)
-    if not forms:
-        return
-    code, rule = forms[0].code, "Ventilation takes one code, by whether it reached 96 hours."
-    for found, mention in sheet.find_all(_DURATION, forms[0]):
-        count = _DAYS.index(found["count"]) + 1 if found["count"] in _DAYS else int(found["count"])
-        code = "96.72" if count * _HOURS[found["unit"]] >= 96 else "96.71"
-        sheet.add(code, forms[0].score, [forms[0].mentions[0], mention], rule)
-    for form in sheet.accepted(_VENTILATION):
-        if form.code != code:
-            sheet.overrule(form, rule)
-
-
+@rule(Step.LINK)
 def code_also(sheet: Worksheet) -> None:
-    """Counts of vessels or vertebrae are not read from the note, so these are offered only."""
+    """Counts of vessels or vertebrae are not read from the note, so the usual code is given."""
     for procedure in sheet.accepted(sheet.tables.code_also):
-        for code, share in sheet.tables.code_also[procedure.code].items():
+        for code in sheet.tables.code_also[procedure.code]:
             if not sheet.accepted(code_set(code[:-1])):
-                rule = f'{procedure.code} has a "code also" note, and most often takes this code.'
-                sheet.add(code, procedure.score * share * sheet.threshold, procedure.mentions, rule)
+                why = f'{procedure.code} has a "code also" note, and most often takes this code.'
+                sheet.derive(code, [procedure], procedure.mentions, why)

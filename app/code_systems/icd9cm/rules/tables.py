@@ -1,19 +1,21 @@
 """The rules' tables, from the TOML files beside this one."""
 
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from notecoder.code_systems.icd9cm.code_sets import CodeSet, code_set
+
+Value = TypeVar("Value")
 
 
 def read_table(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
 
 
-def read_wordings(name: str) -> dict[str, str]:
-    """The table's lists of wordings, each as one pattern for Worksheet.find."""
-    return {key: "|".join(patterns) for key, patterns in read_table(name)["wordings"].items()}
+def by_codes(table: Mapping[str, Value]) -> list[tuple[CodeSet, Value]]:
+    return [(CodeSet(codes), value) for codes, value in table.items()]
 
 
 def code_pairs(table: dict[str, str]) -> list[tuple[CodeSet, CodeSet]]:

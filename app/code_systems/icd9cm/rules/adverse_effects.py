@@ -1,0 +1,71 @@
+"""A drug rightly taken: the reaction, then the drug's E code."""
+
+from notecoder.code_systems.icd9cm.code_sets import POISONINGS, CodeSet
+from notecoder.code_systems.icd9cm.rules.drug_names import DrugRow, drugs_in
+from notecoder.code_systems.icd9cm.rules.tables import by_codes
+from notecoder.coding.conventions.mention import Mention
+from notecoder.coding.conventions.rule import Step, rule
+from notecoder.coding.conventions.suggestions import Suggestion
+from notecoder.coding.conventions.worksheet import Worksheet
+from notecoder.text.sections import SECTION
+
+_ADVERSE_EFFECTS = CodeSet("E930-E949")
+_EFFECTS = CodeSet("001-799 995")
+_DRUG_LISTS = (SECTION["allergies"], SECTION["medications"])
+_LEAST_CHANCE = 0.01
+_UNNAMED_DRUG, _CHEMOTHERAPY = "E947.9", ("E933.1", "E930.7")
+_NOT_TAKEN = r"(?:stopped|quit|not) taking|ran out of|missed|skipp\w+|noncomplian\w+|nonadheren\w+"
+_NOT_ITS_EFFECT = rf"{_NOT_TAKEN}|resistant|withdrawal|abuse|deficiency"
+# A condition, and its own code when any drug causes it, or when chemotherapy does.
+_DRUG_INDUCED = by_codes(
+    {
+        "782.1 692.9": ("693.0", "693.0"),
+        "708.9": ("708.0", "708.0"),
+        "356.9": ("357.6", "357.6"),
+        "288.00": ("288.03", "288.03"),
+        "284.19": ("284.12", "284.11"),
+        "285.9": ("", "285.3"),
+        "458.9": ("458.29", "458.29"),
+        "293.0": ("292.81", "292.81"),
+        "564.00": ("564.09", "564.09"),
+    }
+)
+
+
+def _blamed_drugs(sheet: Worksheet, effect: Suggestion) -> list[tuple[DrugRow, Mention]]:
+    reactions = [m for m in effect.current if m.section not in _DRUG_LISTS]
+    causes = dict.fromkeys(filter(None, (m.attributes.cause for m in reactions)))
+    drugs = [next(drugs_in(sheet, cause), None) for cause in causes]
+    return [
+        d for d in drugs if d and not sheet.find(_NOT_ITS_EFFECT, d[1], reach=4, any_status=True)
+    ]
+
+
+@rule(Step.SHARPEN)
+def drug_induced_form(sheet: Worksheet) -> None:
+    for conditions, codes in _DRUG_INDUCED:
+        for effect in [s for s in sheet.named(conditions) if s.score > _LEAST_CHANCE][:1]:
+            for row, name in _blamed_drugs(sheet, effect)[:1]:
+                if code := codes[row.therapeutic in _CHEMOTHERAPY]:
+                    why = "This condition has its own code when a drug causes it."
+                    sheet.derive(code, [], [effect.mentions[0], name], why)
+
+
+@rule(Step.ACCOMPANY)
+def drug_without_reaction(sheet: Worksheet) -> None:
+    for cause in sheet.accepted(_ADVERSE_EFFECTS):
+        if all(mention.section in _DRUG_LISTS for mention in cause.mentions):
+            sheet.overrule(cause, "A listed drug or allergy is not an adverse effect.")
+        elif all(sheet.find(_NOT_TAKEN, m, reach=3, any_status=True) for m in cause.mentions):
+            sheet.overrule(cause, "A drug that was not taken has no adverse effect.")
+
+
+@rule(Step.ACCOMPANY)
+def adverse_effect(sheet: Worksheet) -> None:
+    if sheet.accepted(POISONINGS):
+        return
+    for effect in sheet.accepted(_EFFECTS):
+        for row, name in _blamed_drugs(sheet, effect):
+            if row.therapeutic != _UNNAMED_DRUG:
+                why = "The effect of a drug rightly taken needs the drug's E code."
+                sheet.derive(row.therapeutic, [effect], [name], why)

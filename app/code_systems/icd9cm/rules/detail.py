@@ -1,0 +1,87 @@
+"""The sibling that a stated acuity, severity, stage, side or other detail selects."""
+
+from notecoder.code_systems.icd9cm.code_sets import CodeSet
+from notecoder.code_systems.icd9cm.notation import category
+from notecoder.code_systems.icd9cm.rules.tables import by_codes, read_table
+from notecoder.coding.conventions.mention import Mention
+from notecoder.coding.conventions.rule import Step, rule
+from notecoder.coding.conventions.suggestions import Suggestion
+from notecoder.coding.conventions.worksheet import Worksheet
+
+_TABLE = read_table("detail")
+_BY_ATTRIBUTE = by_codes(_TABLE["by_attribute"])
+_NOT_DENIED = r"(?<!not )(?<!without )"
+_BY_WORDING = [
+    (CodeSet(row["codes"]), f"{_NOT_DENIED}(?:{row['words']})", row["digits"])
+    for row in _TABLE["by_wording"]
+]
+_FRACTURES = CodeSet("800-829")
+_WORDING_REACH = 8
+_WHY = "The note states the detail that selects this code."
+# Where mentions differ, the graver state is the one to code.
+_GRAVEST_FIRST = """acute_on_chronic acute chronic severe moderate mild stage5 stage4 stage3 stage2
+stage1 bilateral""".split()
+# A condition, and the second code that gives its stage.
+_STAGES = by_codes(
+    {
+        "707.0": {f"stage{n}": f"707.2{n}" for n in range(1, 5)},
+        "365.1-365.6": {"mild": "365.71", "moderate": "365.72", "severe": "365.73"},
+    }
+)
+_ULCER_SITES, _ULCER_STAGES = CodeSet("707.0"), CodeSet("707.2")
+
+
+def _stated(mentions: list[Mention]) -> list[str]:
+    attributes = [mention.attributes for mention in mentions]
+    said = {value for a in attributes for value in (a.acuity, a.severity, a.stage, a.side)}
+    return [value for value in _GRAVEST_FIRST if value in said]
+
+
+def _forms(sheet: Worksheet, codes: CodeSet) -> list[Suggestion]:
+    """The ranker may have spread one condition's chance over several of them."""
+    forms = sheet.matched(codes)
+    return forms if sum(form.score for form in forms) >= sheet.threshold else []
+
+
+@rule(Step.SHARPEN)
+def stated_attribute(sheet: Worksheet) -> None:
+    for codes, choices in _BY_ATTRIBUTE:
+        if forms := _forms(sheet, codes):
+            stated = _stated(forms[0].current or forms[0].mentions)
+            if "acute" in stated and "chronic" in stated:
+                continue  # They may be two phases, or one.
+            code = next((choices[value] for value in stated if value in choices), None)
+            if code and (code != forms[0].code or not sheet.recommends(forms[0])):
+                sheet.replace(forms, code, _WHY)
+
+
+@rule(Step.SHARPEN)
+def stated_wording(sheet: Worksheet) -> None:
+    for codes, words, digits in _BY_WORDING:
+        for form in sheet.accepted(codes):
+            if form.code[-1] in digits and sheet.find(words, form, reach=_WORDING_REACH):
+                sheet.replace([form], form.code[:-1] + digits[form.code[-1]], _WHY)
+
+
+@rule(Step.SHARPEN)
+def open_fracture(sheet: Worksheet) -> None:
+    labels = sheet.labels
+    for fracture in sheet.accepted(_FRACTURES):
+        if sheet.find(r"compound|open(?! reduction| treatment| repair| wound)", fracture, reach=2):
+            title = labels.titles[labels.index[fracture.code]].lower().replace("closed", "open")
+            for twin in labels.billable_under(labels.index[category(fracture.code)]):
+                if labels.titles[twin].lower() == title:
+                    sheet.replace([fracture], labels.codes[twin], "The fracture is called open.")
+
+
+@rule(Step.ACCOMPANY)
+def second_code_for_stage(sheet: Worksheet) -> None:
+    for conditions, stages in _STAGES:
+        for condition in sheet.accepted(conditions):
+            why = f"{condition.code} takes a second code for its stage."
+            for code in [stages[s] for s in _stated(condition.mentions) if s in stages][:1]:
+                sheet.derive(code, [condition], condition.mentions, why)
+    for ulcer in sheet.accepted(_ULCER_SITES)[:1]:
+        if not sheet.accepted(_ULCER_STAGES):
+            why = "A pressure ulcer takes a code for its stage, even an unstated one."
+            sheet.derive("707.20", [ulcer], ulcer.mentions, why)

@@ -1,0 +1,111 @@
+"""The newborn's record, which shares no code with the mother's."""
+
+from notecoder.code_systems.icd9cm.code_sets import BIRTHS, MOTHERS, CodeSet, code_set
+from notecoder.code_systems.icd9cm.rules.measurements import code_for
+from notecoder.code_systems.icd9cm.rules.tables import by_codes
+from notecoder.coding.conventions.mention import Mention
+from notecoder.coding.conventions.rule import Step, rule
+from notecoder.coding.conventions.worksheet import Worksheet
+
+# An adult's code, and the newborn's code that replaces it.
+_IN_NEWBORN = by_codes(
+    {
+        "782.4 277.4": "774.6", "038 995.91": "771.81", "251.2": "775.6", "275.41": "775.4",
+        "276.51": "775.5", "285.9": "776.5", "287.5": "776.1", "427.89": "779.81",
+        "785.0": "779.82", "486": "770.0", "512.8": "770.2", "518.81": "770.84",
+        "786.03": "770.81", "786.06": "770.6", "786.09 518.82": "770.89", "799.02": "770.88",
+        "780.39": "779.0", "783.3": "779.31", "599.0": "771.82", "112.0": "771.7", "292.0": "779.5",
+    }
+)  # fmt: skip
+# Codes that say the same more exactly.
+_COVERED_BY = {"774.6": "773 774", "775.6": "775.0 775.6", "770.89": "769 770"}
+_ABOUT_BIRTH = CodeSet("V27 V30-V39 650 669.7 74 760-779")
+_BABYS, _ONLY_MOTHERS = CodeSet("760-779 V30-V39"), CodeSet("630-649 651-679 V27")
+_PRETERM, _BY_WEIGHT, _BY_WEEKS = CodeSet("765"), CodeSet("765.0 765.1"), CodeSet("765.2")
+CESAREAN = r"ca?esarean|c section"
+_BORN = r"born|delivered|liveborn|delivery|newborn (?:\w+ )?(?:via|by)"
+_BORN_OUTSIDE = r"(?:born|delivered) (?:\w+ ){0,3}(?:at home|en route|in the (?:car|ambulance))"
+_AFTER_BIRTH_STAY = (
+    r"transferred (?:from|in|here)|readmi\w+|(?:outside|another) hospital|brought in"
+    r"|(?:admitted|presents) from home"
+)
+_WEEKS = r"(?P<weeks>[234]\d)(?:w\w*|(?: \d 7)? weeks?)"
+_WEIGHT = r"(?P<grams>\d ?\d{3}|\d{3}) ?(?:g|gm|grams?)|(?P<kilograms>\d\.\d+) ?(?:kg|kilograms?)"
+_WEEKS_FROM = {0: "765.21", 24: "765.22"} | {25 + 2 * n: f"765.2{n + 3}" for n in range(6)}
+_GRAMS_FROM = {0: "765.01", 500: "765.02", 750: "765.03", 1000: "765.14", 1250: "765.15"}
+_GRAMS_FROM |= {1500: "765.16", 1750: "765.17", 2000: "765.18", 2500: "765.19"}
+_TERM_WEEKS = 37
+_BIRTH_STAY_YEARS, _NEWBORN_YEARS = 4 / 365, 28 / 365
+_LEAST_CHANCE = 0.05
+
+
+def is_newborn(sheet: Worksheet) -> bool:
+    """An age read from the note may be the baby's in the mother's record, so the codes vote."""
+    age = sheet.encounter.age
+    if age is not None and age > _NEWBORN_YEARS:
+        return False
+    babys, mothers = (sum(s.score for s in sheet.accepted(c)) for c in (_BABYS, _ONLY_MOTHERS))
+    return babys > mothers or (age is not None and not mothers)
+
+
+@rule(Step.LINK)
+def type_of_birth(sheet: Worksheet) -> None:
+    if not is_newborn(sheet):
+        return
+    about = sheet.matched(_ABOUT_BIRTH)
+    # The stay's first sentences say how the baby came, whatever they name.
+    later = sheet.is_outpatient or sheet.find(_AFTER_BIRTH_STAY, *about, *sheet.accepted())
+    code = None
+    is_birth_stay = (sheet.encounter.age or 0) < _BIRTH_STAY_YEARS or sheet.accepted(BIRTHS)
+    if is_birth_stay and not later and (born := sheet.find(_BORN, *about)):
+        place = "01" if sheet.find(CESAREAN, *about) else "00"
+        place = "1" if sheet.find(_BORN_OUTSIDE, *about) else place
+        code = f"{'V31' if sheet.find('twins?', *about) else 'V30'}.{place}"
+        sheet.derive(code, [], [born], "The birth stay leads with the type of birth.")
+    for birth in sheet.accepted(BIRTHS):
+        if birth.code != code and (code or later):
+            sheet.overrule(birth, "One birth code is given, and only in the birth stay.")
+
+
+@rule(Step.LINK)
+def perinatal_codes(sheet: Worksheet) -> None:
+    if not is_newborn(sheet):
+        return
+    for mothers in sheet.accepted(MOTHERS):
+        sheet.put_aside(mothers, "other_record")
+    babys = sheet.accepted(_BABYS)[:1]
+    for adults, code in _IN_NEWBORN:
+        for condition in sheet.named(adults)[:1]:
+            # Beside a baby's code the ranker marks an adult's down.
+            is_likely = condition.score >= (_LEAST_CHANCE if babys else sheet.threshold)
+            if is_likely and not sheet.accepted(code_set(_COVERED_BY.get(code, code))):
+                why = "A newborn takes a perinatal code."
+                sheet.derive(code, babys or [condition], condition.mentions, why)
+            sheet.put_aside(condition, "age")
+
+
+@rule(Step.LINK)
+def prematurity(sheet: Worksheet) -> None:
+    """One code for the weeks of gestation, and one for the weight at birth."""
+    if not is_newborn(sheet):
+        return
+    about = sheet.matched(_PRETERM) + sheet.accepted(BIRTHS)
+    weeks = next(((int(f["weeks"]), m) for f, m in sheet.search(_WEEKS, *about)), None)
+    if weeks and weeks[0] < _TERM_WEEKS:
+        _choose(sheet, _BY_WEEKS, code_for(weeks[0], _WEEKS_FROM), weeks[1])
+    elif weeks or not sheet.accepted(_PRETERM):
+        return
+    for found, said in sheet.search(_WEIGHT, *about):
+        grams = float(found["kilograms"] or 0) * 1000 or int(
+            (found["grams"] or "0").replace(" ", "")
+        )
+        _choose(sheet, _BY_WEIGHT, code_for(grams, _GRAMS_FROM), said)
+        return
+
+
+def _choose(sheet: Worksheet, family: CodeSet, code: str, said: Mention) -> None:
+    why = "A preterm baby takes codes for the stated weeks and weight."
+    sheet.derive(code, [], [said], why)
+    for other in sheet.accepted(family):
+        if other.code != code:
+            sheet.overrule(other, why)

@@ -1,0 +1,61 @@
+"""One condition takes one code, and the most exact."""
+
+from collections import defaultdict
+
+from notecoder.code_systems.icd9cm.code_sets import CodeSet, code_set, is_prefix
+from notecoder.code_systems.icd9cm.notation import category
+from notecoder.code_systems.icd9cm.rules.tables import by_codes, read_table
+from notecoder.coding.conventions.rule import Step, rule
+from notecoder.coding.conventions.suggestions import Suggestion
+from notecoder.coding.conventions.worksheet import Worksheet
+
+_SUPERSEDED = by_codes(read_table("superseded"))
+_SURE = 0.6
+# One phrase can rightly call for two of a category: a site and a stage, or a type and "congestive".
+_TAKE_SEVERAL = CodeSet("038 365 428 707 765 995 00 37 81")
+# Siblings here name different things, not one thing more or less exactly.
+_UNRELATED_SIBLINGS = CodeSet("V01-V91 E000-E999 00-99 041 272 305 355 423 455 593 625 780-799 959")
+
+
+@rule(Step.SINGLE_OUT)
+def one_code_for_one_mention(sheet: Worksheet) -> None:
+    kept_on: defaultdict[int, list[Suggestion]] = defaultdict(list)  # By word.
+    for suggestion in sheet.accepted():
+        own = {word for mention in suggestion.mentions for word in mention.words}
+        if suggestion.rule is None and all(
+            any(_compete(suggestion, other) for other in kept_on[word]) for word in own
+        ):
+            sheet.overrule(suggestion, "Another code accounts for the same words.")
+        else:
+            for word in own:
+                kept_on[word].append(suggestion)
+
+
+def _compete(one: Suggestion, other: Suggestion) -> bool:
+    return category(one.code) == category(other.code) and one.code not in _TAKE_SEVERAL
+
+
+@rule(Step.PRUNE)
+def most_specific(sheet: Worksheet) -> None:
+    """A vague code gives way to an exact one for the same condition, unless that is in doubt."""
+    for vague in sheet.accepted():
+        finer = [s for s in sheet.accepted(_finer_codes(sheet, vague.code)) if s is not vague]
+        if finer and finer[0].score > min(vague.score, _SURE):
+            sheet.overrule(vague, f"{finer[0].code} says the same more exactly.")
+        else:
+            for exact in finer:
+                sheet.overrule(exact, f"The note bears out no more than {vague.code}.")
+
+
+def _finer_codes(sheet: Worksheet, vague: str) -> CodeSet:
+    finer = [codes for coarse, codes in _SUPERSEDED if vague in coarse]
+    title = sheet.labels.titles[sheet.labels.index[vague]].lower()
+    is_default = vague.endswith(".9") or (len(vague) == 6 and vague.endswith("0"))
+    if (
+        is_default
+        and is_prefix(vague[:-1])
+        and vague not in _UNRELATED_SIBLINGS
+        and ("unspecified" in title or "without" in title)
+    ):
+        finer.append(vague[:-1].rstrip("."))
+    return code_set(" ".join(finer))
