@@ -18,6 +18,7 @@ _CUES = "|".join(
     for value, pattern in values.items()
 )
 _FLARE = "acute_on_chronic"  # It outranks a nearer "chronic".
+_LOOKS_FORWARD = re.compile(r"(?:after|from|post)$")
 _JOINS = re.compile(r"\b(?:and|with|but|for|or|was|is|who|which)\b")
 # In words.
 _ADJECTIVE_REACH, _LINK_REACH, _LONGEST_CAUSE, _REACH = 3, 6, 6, 12
@@ -63,7 +64,11 @@ class AttributeReader:
                     yield cue.attribute, cause
             elif cue.attribute == "date":
                 before = range(sentence.start, cue.words.start)
-                if is_clear and (cue.words.start > own.start or not self._names_any(before, ())):
+                if _LOOKS_FORWARD.search(self._sentences.text(cue.words)):
+                    is_its_own = cue.words.start < own.start
+                else:
+                    is_its_own = cue.words.start > own.start or not self._names_any(before, ())
+                if is_clear and is_its_own:
                     yield cue.attribute, cue.words
             elif is_clear and (cue.attribute == "onset" or self._describes(cue, own, cue_words)):
                 yield cue.attribute, cue.value

@@ -26,23 +26,35 @@ CASES = {
     for path in Path(__file__).with_name("cases").glob("*.toml")
     for name, cases in tomllib.loads(path.read_text(encoding="utf-8")).items()
 }
-MARK = re.compile(r"\{([^|]*)\|([^}]*)\}")
 FLAGS = {"past": HISTORICAL, "denied": NEGATED, "hedged": UNCERTAIN}
 # Whether a rule's logic holds is a question apart from how often notes bear it out.
 TRUSTED = dict.fromkeys(("derives", "confirms", "replaces", "overrules"), 0.9)
 RULES = [replace(rule, precision=TRUSTED) for rule in ICD9CM.rules]
 
 
+def marks_in(marked):
+    """The text, and each mark's start, end and codes in it. Marks may stand inside one another."""
+    text, opened, marks = "", [], []
+    for piece in re.split(r"(\{|\|[^}]*\})", marked):
+        if piece == "{":
+            opened.append(len(text))
+        elif piece.startswith("|"):
+            marks.append((opened.pop(), len(text), piece[1:-1].split()))
+        else:
+            text += piece
+    return text, marks
+
+
 def worksheet(marked, knowledge, encounter):
-    note = knowledge.phrase_finder.find(MARK.sub(r"\1", marked)).note
+    text, marks = marks_in(marked)
+    note = knowledge.phrase_finder.find(text).note
     note = replace(note, flags=np.zeros_like(note.flags))
     sentences, suggestions = Sentences(note), {}
-    for mark in MARK.finditer(marked):
-        start = len(MARK.sub(r"\1", marked[: mark.start()]))
-        words = np.flatnonzero((note.starts >= start) & (note.ends <= start + len(mark[1])))
-        note.flags[words] = sum(FLAGS.get(part, 0) for part in mark[2].split())
+    for start, end, parts in marks:
+        words = np.flatnonzero((note.starts >= start) & (note.ends <= end))
+        note.flags[words] = sum(FLAGS.get(part, 0) for part in parts)
         mention = sentences.mention(range(words[0], words[-1] + 1))
-        for part in (part for part in mark[2].split() if part not in FLAGS):
+        for part in (part for part in parts if part not in FLAGS):
             code, partner, score = re.fullmatch(r"([^+=]+)(?:\+([^=]+))?(?:=(.+))?", part).groups()
             held = suggestions.setdefault(
                 code, Suggestion(code, float(score or 0.9), [], partner=partner)

@@ -1,6 +1,6 @@
 """A drug rightly taken: the reaction, then the drug's E code."""
 
-from notecoder.code_systems.icd9cm.code_sets import POISONINGS, CodeSet
+from notecoder.code_systems.icd9cm.code_sets import POISONINGS, SYMPTOMS, CodeSet
 from notecoder.code_systems.icd9cm.rules.drug_names import DrugRow, drugs_in
 from notecoder.code_systems.icd9cm.rules.tables import by_codes
 from notecoder.coding.conventions.mention import Mention
@@ -12,9 +12,10 @@ from notecoder.text.sections import SECTION
 _ADVERSE_EFFECTS = CodeSet("E930-E949")
 _EFFECTS = CodeSet("001-799 995")
 _DRUG_LISTS = (SECTION["allergies"], SECTION["medications"])
-_LEAST_CHANCE = 0.01
+_LEAST_CHANCE, _LEAST_SYMPTOM = 0.01, 0.1
 _UNNAMED_DRUG, _CHEMOTHERAPY = "E947.9", ("E933.1", "E930.7")
-_NOT_TAKEN = r"(?:stopped|quit|not) taking|ran out of|missed|skipp\w+|noncomplian\w+|nonadheren\w+"
+_SKIPPED = r"(?:stopped|quit) taking|ran out of|missed|skipp\w+|noncomplian\w+|nonadheren\w+"
+_NOT_TAKEN = rf"{_SKIPPED}|not taking"
 _NOT_ITS_EFFECT = rf"{_NOT_TAKEN}|resistant|withdrawal|abuse|deficiency"
 # A condition, and its own code when any drug causes it, or when chemotherapy does.
 _DRUG_INDUCED = by_codes(
@@ -26,7 +27,7 @@ _DRUG_INDUCED = by_codes(
         "284.19": ("284.12", "284.11"),
         "285.9": ("", "285.3"),
         "458.9": ("458.29", "458.29"),
-        "293.0": ("292.81", "292.81"),
+        "293.0 780.09": ("292.81", "292.81"),
         "564.00": ("564.09", "564.09"),
     }
 )
@@ -49,6 +50,24 @@ def drug_induced_form(sheet: Worksheet) -> None:
                 if code := codes[row.therapeutic in _CHEMOTHERAPY]:
                     why = "This condition has its own code when a drug causes it."
                     sheet.derive(code, [], [effect.mentions[0], name], why)
+
+
+@rule(Step.LINK)
+def reaction_to_drug(sheet: Worksheet) -> None:
+    """The ranker marks a symptom down when anything is blamed for it."""
+    for symptom in [] if sheet.accepted(POISONINGS) else sheet.named(SYMPTOMS):
+        is_open = not any(
+            s.mentions[0].overlaps(symptom.mentions[0]) for s in sheet.accepted(_EFFECTS)
+        )
+        if symptom.score > _LEAST_SYMPTOM and is_open and _blamed_drugs(sheet, symptom):
+            sheet.derive(symptom.code, [], symptom.mentions, "A reaction to a drug is coded.")
+
+
+@rule(Step.LINK)
+def doses_not_taken(sheet: Worksheet) -> None:
+    for drug in sheet.matched(_ADVERSE_EFFECTS):
+        if drug.score > _LEAST_SYMPTOM and (said := sheet.find(_SKIPPED, *drug.current, reach=4)):
+            sheet.derive("V15.81", [], [said], "Skipping doses is noncompliance, not poisoning.")
 
 
 @rule(Step.ACCOMPANY)

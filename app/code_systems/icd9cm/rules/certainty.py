@@ -8,7 +8,8 @@ from notecoder.coding.conventions.worksheet import Worksheet
 from notecoder.text.assertion import UNCERTAIN
 from notecoder.text.sections import SECTION
 
-_ABNORMAL_FINDINGS = CodeSet("275 276.0-276.4 276.7-276.9 285.9 287.5 288.5 288.6 790-796")
+_ABNORMAL_FINDINGS = CodeSet("275 276.0-276.4 276.7-276.9 285.9 287.5 288.5 288.6 429.3 790-796")
+_SHOWN = r"(?:x ray|radiograph|film|ct|scan) (?:\w+ )?(?:show|reveal|demonstrat)\w+"
 _CONFIRMED_ONLY = CodeSet("042 V08 079.53 488")
 _NOVEL_INFLUENZA = CodeSet("488")
 
@@ -23,6 +24,16 @@ def excluded_after_study(sheet: Worksheet) -> None:
         ):
             suspected.mentions = [denial]
             sheet.put_aside(suspected, "negated")
+
+
+@rule(Step.ADMIT)
+def suspected_only_on_admission(sheet: Worksheet) -> None:
+    accepted = sheet.accepted()
+    if not any(m.section == SECTION["discharge_diagnoses"] for s in accepted for m in s.mentions):
+        return
+    for suspected in filter(_is_hedged, accepted):
+        if all(m.section == SECTION["admission_diagnoses"] for m in suspected.mentions):
+            sheet.overrule(suspected, "It was suspected on admission, and not at discharge.")
 
 
 def _is_provisional(mention: Mention) -> bool:
@@ -57,6 +68,10 @@ def results_are_not_diagnoses(sheet: Worksheet) -> None:
     if sheet.is_outpatient:
         return
     for finding in sheet.accepted(_ABNORMAL_FINDINGS):
-        if all(mention.section == SECTION["results"] for mention in finding.mentions):
+        if all(_is_result(sheet, mention) for mention in finding.mentions):
             why = "A test result is coded only once the clinician says that it matters."
             sheet.overrule(finding, why)
+
+
+def _is_result(sheet: Worksheet, mention: Mention) -> bool:
+    return mention.section == SECTION["results"] or bool(sheet.find(_SHOWN, mention, reach=8))

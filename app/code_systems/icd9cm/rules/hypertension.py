@@ -14,6 +14,7 @@ _HEART_DISEASE, _HEART_FAILURE = (
 )
 _ABSORBED = CodeSet("429.3 429.9")
 _HYPERTENSIVE_HEART = r"hypertensive (?:\w+ ){0,3}?(?:heart|cardio\w+|cardiac)"
+_CHRONIC = r"chronic|hypertensive|end stage"
 _NOT_FROM_IT = r"(?:not (?:due|related|secondary)|unrelated) to (?:\w+ )?hypertension"
 # Diabetes is left out: coders keep the assumed link beside it.
 _OTHER_KIDNEY_CAUSES = r"polycystic|lupus|glomerul\w+|obstructive|reflux|lithium|nephrectomy|iga"
@@ -26,9 +27,7 @@ def hypertensive_disease(sheet: Worksheet) -> None:
     forms = sheet.accepted(_HYPERTENSION) or (sheet.named(_HYPERTENSION)[:1] if kidney else [])
     if not forms:
         return
-    has_kidney = bool(kidney or sheet.accepted(_WITH_KIDNEY)) and not _has_other_cause(
-        sheet, kidney
-    )
+    has_kidney = bool(kidney or _chronic_forms(sheet)) and not _has_other_cause(sheet, kidney)
     has_heart = _is_heart_blamed(sheet, forms)
     code, why = _code_for(sheet, forms, has_heart, has_kidney)
     if has_heart or has_kidney:
@@ -39,6 +38,12 @@ def hypertensive_disease(sheet: Worksheet) -> None:
                 sheet.put_aside(part, "combined")
     elif sheet.recommends(forms[0]):
         sheet.replace(forms, code, why)
+
+
+def _chronic_forms(sheet: Worksheet) -> list[Suggestion]:
+    """Acute kidney failure beside hypertension matches 403 too."""
+    forms = sheet.accepted(_WITH_KIDNEY)
+    return [s for s in forms if sheet.find(_CHRONIC, s) or not sheet.find("acute", s, reach=1)]
 
 
 def _has_other_cause(sheet: Worksheet, kidney: list[Suggestion]) -> bool:

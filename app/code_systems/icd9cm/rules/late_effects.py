@@ -16,23 +16,27 @@ _AFTER_STROKE = {
     r"dysphagia": ("438.82", ""),
     r"facial (?:droop|weakness)": ("438.83", "781.94"),
     r"ataxia": ("438.84", "781.3"),
-    r"cognitive \w+": ("438.0", "294.9 331.83"),
+    r"cognitive \w+|memory \w+": ("438.0", "294.9 331.83 780.93"),
+    r"apraxia": ("438.81", "784.69"),
 }
 _NEW_STROKES = CodeSet("430-434")
 _WHILE_NEW = by_codes(
     {"438.2": "342.90", "438.11": "784.3", "438.13": "784.51", "438.83": "781.94"}
 )
-_LEAVE_LATE_EFFECTS = CodeSet("045 138 800-959")
+_LEAVE_LATE_EFFECTS = CodeSet("045 138 800-959 V12.02")
 # An injury or illness as a note names it, its acute codes, and its late-effect code.
 _LATE_EFFECTS = {
     r"(?:head|brain) (?:injury|trauma)": ("850-854 959.01", "907.0"),
+    r"skull fracture": ("800-804", "905.0"),
+    r"tendon (?:injury|laceration|rupture)": ("840-848 880-884", "905.8"),
+    r"nerve injury": ("953-957", "907.9"),
     r"cord injury": ("952 806", "907.2"),
     r"burns?": ("940-949", "906.9"),
     r"(?:vertebral|spinal|compression) fracture": ("805", "905.1"),
     r"(?:hip|femoral neck) fracture": ("820", "905.3"),
     r"(?:ankle|tibial?|femur|femoral|leg|foot) (?:\w+ )?fracture": ("821-829", "905.4"),
     r"(?:wrist|radius|humerus|elbow|arm|scaphoid) (?:\w+ )?fracture": ("810-819", "905.2"),
-    r"polio(?:myelitis)?": ("045", "138"),
+    r"polio(?:myelitis)?": ("045 V12.02", "138"),
 }
 _BURN_SITES = by_codes({"940 941": "906.5", "944": "906.6", "943 945": "906.7", "942": "906.8"})
 _RESULTS_FROM = (
@@ -41,7 +45,7 @@ _RESULTS_FROM = (
 )
 _LASTING = (
     r"residuals?|late effects?|sequelae?|malunion|nonunion|(?<!year )(?<!month )old|remote"
-    r"|(?:from|to|after|following) (?:\w+ )?(?:prior|previous)"
+    r"|childhood|(?:from|to|after|following) (?:\w+ )?(?:prior|previous)"
 )
 _HEALED_WEEKS = 8
 _LASTING_CONDITIONS = CodeSet("310 338.2 342-345 354-356 709.2 701.4 716.1 718.4 733.8")
@@ -60,7 +64,8 @@ def deficits_of_new_stroke(sheet: Worksheet) -> None:
         for late, code in _WHILE_NEW:
             deficits = list(filter(stroke.shares_sentence, sheet.matched(late)))
             if deficits and sheet.threshold <= deficits[0].score < stroke.score:
-                side = deficits[0].code[-1] if code == "342.90" else code[-1]
+                dominance = _by_dominance(sheet, deficits[0].mentions[0])
+                side = dominance[-1] if code == "342.90" else code[-1]
                 sheet.replace(
                     deficits, code[:-1] + side, "A new stroke's deficits are not late effects."
                 )
@@ -70,7 +75,8 @@ def deficits_of_new_stroke(sheet: Worksheet) -> None:
 def late_effects_of_stroke(sheet: Worksheet) -> None:
     for stroke in sheet.accepted(_STROKES) + sheet.accepted(_STROKE_EFFECTS):
         is_over = stroke.code == "V12.54" or stroke.code in _STROKE_EFFECTS
-        if not is_over and not (stroke.is_past and _was_long_ago(sheet, stroke)):
+        has_left = sheet.find("with residual|late effects? of", stroke, reach=3)
+        if not (is_over or has_left or (stroke.is_past and _was_long_ago(sheet, stroke))):
             continue
         is_new = any(s.current and s.score > stroke.score for s in sheet.accepted(_NEW_STROKES))
         if is_new and not _was_long_ago(sheet, stroke):

@@ -45,19 +45,21 @@ def body_mass_index(sheet: Worksheet) -> None:
 
 @rule(Step.SHARPEN)
 def hours_of_ventilation(sheet: Worksheet) -> None:
-    forms = sheet.matched(_VENTILATION)
-    # Through a tube it is invasive, whatever the words.
-    if sheet.accepted({"96.04"}):
-        forms = [
-            s for s in sheet.matched(_ANY_VENTILATION) if s in forms or _is_mechanical(sheet, s)
-        ]
+    forms = sheet.matched(_ANY_VENTILATION)
+    forms = [s for s in forms if s.code in _VENTILATION or _is_invasive(sheet, s)]
     if sum(form.score for form in forms) < sheet.threshold:
         return
-    spells = sheet.search(rf"for (?:\w+ ){{0,3}}?{DURATION}", *forms[:1], reach=8)
+    spells = sheet.search(
+        rf"(?:for (?:\w+ ){{0,3}}?|ventilat\w+ ){DURATION}|{DURATION} (?:of|on)",
+        *forms[:1],
+        reach=8,
+    )
     if hours := [hours_in(found[0]) or 0 for found, _ in spells]:
         code = "96.72" if max(hours) >= _LONG_VENTILATION_HOURS else "96.71"
         sheet.replace(forms, code, "Ventilation takes one code, by whether it reached 96 hours.")
 
 
-def _is_mechanical(sheet: Worksheet, form: Suggestion) -> bool:
-    return not sheet.find(r"noninvasive|[bc]i?pap|positive (?:airway )?pressure", form)
+def _is_invasive(sheet: Worksheet, form: Suggestion) -> bool:
+    return bool(sheet.find(r"mechanical\w*", form, reach=0)) and not sheet.find(
+        r"noninvasive|[bc]i?pap|positive (?:airway )?pressure", form
+    )

@@ -22,6 +22,7 @@ _COVERED_BY = {"774.6": "773 774", "775.6": "775.0 775.6", "770.89": "769 770"}
 _ABOUT_BIRTH = CodeSet("V27 V30-V39 650 669.7 74 760-779")
 _BABYS, _ONLY_MOTHERS = CodeSet("760-779 V30-V39"), CodeSet("630-649 651-679 V27")
 _PRETERM, _BY_WEIGHT, _BY_WEEKS = CodeSet("765"), CodeSet("765.0 765.1"), CodeSet("765.2")
+_ABOUT_SIZE = CodeSet("764-766 V21.3")
 CESAREAN = r"ca?esarean|c section"
 _BORN = r"born|delivered|liveborn|delivery|newborn (?:\w+ )?(?:via|by)"
 _BORN_OUTSIDE = r"(?:born|delivered) (?:\w+ ){0,3}(?:at home|en route|in the (?:car|ambulance))"
@@ -89,7 +90,7 @@ def prematurity(sheet: Worksheet) -> None:
     """One code for the weeks of gestation, and one for the weight at birth."""
     if not is_newborn(sheet):
         return
-    about = sheet.matched(_PRETERM) + sheet.accepted(BIRTHS)
+    about = sheet.listed(_ABOUT_SIZE) + sheet.accepted(BIRTHS)
     weeks = next(((int(f["weeks"]), m) for f, m in sheet.search(_WEEKS, *about)), None)
     if weeks and weeks[0] < _TERM_WEEKS:
         _choose(sheet, _BY_WEEKS, code_for(weeks[0], _WEEKS_FROM), weeks[1])

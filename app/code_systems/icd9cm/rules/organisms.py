@@ -18,7 +18,10 @@ class Organism(NamedTuple):
 
 _ORGANISMS = {words: Organism(*codes) for words, codes in read_table("organisms").items()}
 _GERMS, _SEPTICEMIAS = CodeSet("041"), CodeSet("038")
-_TAKES_ORGANISM = CodeSet("590 595 597 599.0 601 604 614-616 680-686 711.0 730 790.7 996.6 998.5")
+_TAKES_ORGANISM = CodeSet(
+    "324 421.0 590 595 597 599.0 601 604 614-616 680-686 711.0 730 771.81 771.82 790.7"
+    " 996.6 997.31 998.5 999.3"
+)
 _SITES = CodeSet("590 595 599.0 681 682 711.0")
 _SEPSIS = CodeSet("038 995.91 995.92 785.52")
 

@@ -6,19 +6,21 @@ from notecoder.coding.conventions.mention import Mention
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
+from notecoder.text.sections import SECTION
 
 _DRUG_POISONINGS = CodeSet("960-979")
 _CAUSES = CodeSet("E850-E869 E930-E952 E962 E980-E982 977.9")
 _ABOUT_SUBSTANCES = CodeSet("960-989 E850-E869 E930-E952 E962 E980-E982")
 _SELF_HARM = CodeSet("E950-E958 V62.84")
 _WRONGLY_TAKEN = (
-    r"overdos\w+|poison(?:ed|ing)|ingest(?:ed|ion)|by mistake|in error|suicide attempt"
+    r"overdos\w+|poison(?:ed|ing)|ingest(?:ed|ion)|by (?:mistake|accident)|in error|suicide attempt"
     r"|(?:accidentally|mistakenly|intentionally|deliberately)"
     r" (?:took|ate|drank|swallowed|given|injected)"
     r"|(?:took|given|taking) too (?:much|many)|extra (?:doses|pills|tablets)"
     r"|(?:double\w*|twice) (?:\w+ ){0,2}doses?|wrong (?:drug|dose|medication|pills?)"
     r"|(?:took|swallowed|ate) (?:\w+ )?(?:\d\d+(?! mg| units)|a bottle|a handful)"
 )
+_ADVICE = (SECTION["medications"], SECTION["instructions"])
 _COLUMNS = {"self_harm": "suicide", "assault": "assault", "undetermined": "undetermined"}
 _UNNAMED_DRUG = "977.9"
 _MOST_EVENTS, _EVENT_REACH = 2, 8
@@ -26,7 +28,11 @@ _MOST_EVENTS, _EVENT_REACH = 2, 8
 
 def _events(sheet: Worksheet) -> list[Mention]:
     found = sheet.search(_WRONGLY_TAKEN, *sheet.matched(_ABOUT_SUBSTANCES))
-    return list(dict.fromkeys(event for _, event in found if not event.is_past))
+    return list(
+        dict.fromkeys(
+            event for _, event in found if not event.is_past and event.section not in _ADVICE
+        )
+    )
 
 
 @rule(Step.LINK)
@@ -36,6 +42,15 @@ def rightly_taken_is_no_poisoning(sheet: Worksheet) -> None:
         is_adverse = any(mention.attributes.intent == "adverse" for mention in drug.mentions)
         if is_adverse or sheet.find("toxicity", drug):
             sheet.overrule(drug, "A drug rightly taken is an adverse effect, not a poisoning.")
+
+
+@rule(Step.LINK)
+def toxicity_is_adverse_effect(sheet: Worksheet) -> None:
+    named = sheet.search("toxicity", *sheet.matched(_ABOUT_SUBSTANCES), reach=1)
+    for said in [m for _, m in named if not m.is_past][:_MOST_EVENTS]:
+        for row, name in [] if _events(sheet) else drugs_in(sheet, sheet.sentences.around(said, 1)):
+            why = "Toxicity with no dose wrongly taken is an adverse effect."
+            sheet.derive(row.therapeutic, [], [name, said], why)
 
 
 @rule(Step.LINK)

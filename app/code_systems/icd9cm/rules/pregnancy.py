@@ -19,23 +19,26 @@ _IN_PREGNANCY = by_codes(
         "345": "649.40", "590 595 599.0": "646.60", "480-488 493 540 541 574 575": "648.90",
     }
 )  # fmt: skip
+# These have an obstetric code in place of their own.
+_IN_PUERPERIUM = by_codes({"611.0": "675.20", "615": "670.10", "425.4": "674.50"})
 _ABOUT_PREGNANCY = CodeSet("630-679 V22-V24 V27 V30-V39 72-75")
 _OUTCOMES, _SUPERVISION = CodeSet("V27"), CodeSet("V22")
 _EARLY_LOSS, _CESAREANS = CodeSet("630-639"), CodeSet("74")
+_OPERATIVE_DELIVERIES = CodeSet("72 73.6 74")
 _DELIVERED = (
     rf"(?:status post (?:\w+ ){{0,3}})?(?:{CESAREAN})|delivered|delivery of|gave birth|apgars?"
     r"|(?:status post )?(?:vaginal|forceps|vacuum|assisted|spontaneous|normal) (?:delivery|birth)"
-    r"|live ?born|live birth|stillborn"
+    r"|live ?born|live birth|stillborn|vbac"
 )
 _AFTER_DELIVERY = r"after (?:\w+ ){0,3}(?:delivery|cesarean|section)"
-_NO_DELIVERY_NOW = (
+_LATER_STAY = (
     rf"(?:days?|weeks?) (?:postpartum|{_AFTER_DELIVERY})|postpartum (?:visit|check)|readmi\w+"
-    r"|undelivered"
 )
 _PREGNANT_NOW = (
     r"\d+ weeks? (?:pregnant|gravid)|is pregnant|pregnant (?:at|woman|patient|female)"
     r"|(?:pregnancy|gravida \d para \d|g\d ?p\d+) at \d+"
 )
+_SINCE_BIRTH = r"postpartum|acute blood loss"
 _INCIDENTAL = r"incidental(?:ly)? (?:\w+ ){0,2}pregnan\w+|pregnan\w+ (?:\w+ ){0,3}incidental"
 _STILLBORN, _LIVEBORN = r"stillb\w+|fetal (?:demise|death)", r"live ?born|live birth|living|viable"
 # The outcome if all were born alive, if some were, and if none was.
@@ -53,19 +56,33 @@ def _mentions(sheet: Worksheet) -> list[Mention]:
 
 
 def _now(sheet: Worksheet, pattern: str) -> Mention | None:
+    """The first place that says so of this pregnancy."""
     # "Status post cesarean" is this stay's delivery, unless the note says that it was earlier.
     found = sheet.search(pattern, *_mentions(sheet))
-    return next((m for words, m in found if not m.is_past or "status post" in words[0]), None)
+    current = (m for words, m in found if not m.is_past or "status post" in words[0])
+    return min(current, key=lambda mention: mention.words, default=None)
 
 
 def _delivery(sheet: Worksheet) -> Mention | None:
-    if sheet.is_outpatient or sheet.find(_NO_DELIVERY_NOW, *_mentions(sheet)):
+    if sheet.is_outpatient or _now(sheet, "undelivered"):
         return None
-    return _now(sheet, _DELIVERED)
+    delivery = _now(sheet, _DELIVERED)
+    # After the delivery, these words are only the plan for follow-up.
+    later = [m.sentence for _, m in sheet.search(_LATER_STAY, *_mentions(sheet))]
+    return None if delivery and later and min(later) <= delivery.sentence else delivery
 
 
 def _mothers_codes(sheet: Worksheet) -> list[Suggestion]:
     return [] if is_newborn(sheet) else sheet.accepted(MOTHERS)
+
+
+@rule(Step.SHARPEN)
+def puerperal_conditions(sheet: Worksheet) -> None:
+    for conditions, code in _IN_PUERPERIUM:
+        for condition in sheet.accepted(conditions):
+            if sheet.find(rf"postpartum|puerperal|{_AFTER_DELIVERY}", condition, reach=6):
+                why = "After a delivery this condition takes its obstetric code."
+                sheet.replace([condition], with_fifth_digit(sheet.labels, code, "12"), why)
 
 
 @rule(Step.ACCOMPANY)
@@ -125,6 +142,14 @@ def cesarean_is_a_procedure(sheet: Worksheet) -> None:
 
 
 @rule(Step.ACCOMPANY)
+def assisted_delivery(sheet: Worksheet) -> None:
+    outcome = sheet.accepted(_OUTCOMES)[:1]
+    said = _now(sheet, r"spontaneous (?:\w+ )?delivery") if outcome else None
+    if said and not sheet.accepted(_OPERATIVE_DELIVERIES):
+        sheet.derive("73.59", outcome, [said], "A spontaneous delivery is also a procedure.")
+
+
+@rule(Step.ACCOMPANY)
 def normal_delivery(sheet: Worksheet) -> None:
     if any(s.code != "650" for s in sheet.accepted(OBSTETRIC)):
         for normal in sheet.accepted({"650"}) + sheet.accepted(_SUPERVISION):
@@ -140,11 +165,13 @@ def episode_of_pregnancy(sheet: Worksheet) -> None:
     if not conditions:
         return
     is_after = sheet.find(rf"postpartum|puerper\w+|{_AFTER_DELIVERY}", *about)
-    if _delivery(sheet):
+    if _delivery(sheet) or sheet.accepted(_OUTCOMES):
         digits, why = "12", "The fifth digit says that she delivered in this stay."
-    elif is_after and not sheet.find(_PREGNANT_NOW, *about):
+    elif is_after and not sheet.find(rf"{_PREGNANT_NOW}|\d\dw\dd", *about):
         digits, why = "40", "The fifth digit says that she delivered before this encounter."
     else:
         digits, why = "3410", "The fifth digit says that there was no delivery in this encounter."
     for condition in conditions:
-        sheet.replace([condition], with_fifth_digit(sheet.labels, condition.code, digits), why)
+        came_after = digits == "12" and sheet.find(_SINCE_BIRTH, condition.mentions[0], reach=1)
+        code = with_fifth_digit(sheet.labels, condition.code, "21" if came_after else digits)
+        sheet.replace([condition], code, why)

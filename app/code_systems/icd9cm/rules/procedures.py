@@ -29,6 +29,12 @@ _CONVERTED = {
     "51.23": "51.22", "47.01": "47.09", "17.33": "45.73", "17.35": "45.75", "17.36": "45.76",
     "54.51": "54.59", "68.41": "68.49",
 }  # fmt: skip
+# A procedure named without its site: the codes that its words match, the diagnoses that give the
+# site, and its code there.
+_SITELESS = {
+    r"(?:mechanical|endovascular|aspiration) thrombectomy": ("38.0 39.7", "433 434", "39.74"),
+    r"band(?:ing|ed| ligation)": ("42.33 44.95 49.45", "456.0-456.2", "42.33"),
+}
 _PROCEDURES = CodeSet("00-99")
 _PAST_SECTIONS = (SECTION["past_history"], SECTION["surgical_history"])
 _LEAST_EXACTNESS, _SURE = 0.8, 0.6
@@ -62,6 +68,18 @@ def converted_to_open(sheet: Worksheet) -> None:
     for begun in sheet.accepted(_CONVERTED) if sheet.accepted({"V64.41"}) else []:
         why = "An operation converted to open is coded as open."
         sheet.replace([begun], _CONVERTED[begun.code], why)
+
+
+@rule(Step.SHARPEN)
+def site_from_diagnosis(sheet: Worksheet) -> None:
+    for words, (siteless, diagnoses, code) in _SITELESS.items():
+        forms, reasons = sheet.matched(code_set(siteless)), sheet.accepted(code_set(diagnoses))
+        if reasons and (said := sheet.find(words, *forms, reach=1)) and not said.is_past:
+            why = f"{reasons[0].code} says where this was done."
+            sheet.derive(code, reasons[:1], [said], why)
+            for form in forms:
+                if form.code != code and sheet.recommends(form):
+                    sheet.overrule(form, why)
 
 
 @rule(Step.PRUNE)

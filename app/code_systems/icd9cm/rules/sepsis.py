@@ -12,6 +12,7 @@ _SYSTEMIC_INFECTIONS = CodeSet("003.1 022.3 036.2 038 054.5 112.5 771.81")
 _LOCAL_INFECTIONS = CodeSet("480-486 507.0 567 575.0 576.1 590 599.0 681 682")
 _ORGAN_FAILURES = CodeSet("286.6 348.31 518.81 518.84 570 584")
 _OBSTETRIC_OR_NEWBORN = CodeSet("670.2 771.81")
+_INFECTIONS_FROM_CARE = CodeSet("996.6 998.59 999.3")
 _CULTURED = CodeSet("038 041 790.7")
 _SAID = (
     r"sepsis|septic shock|septic(?! (?:arthritis|joint|knee|hip|embol|bursitis|thromb|abortion))"
@@ -27,6 +28,14 @@ def _sepsis(sheet: Worksheet) -> tuple[list[Suggestion], list[Mention]]:
     mentions = [m for m in mentions if not m.is_past] or mentions
     lead = [s for s in found if not s.is_past] or found
     return (lead[:1], mentions) if sheet.find(_SAID, *mentions) else ([], [])
+
+
+@rule(Step.SHARPEN)
+def sepsis_after_care(sheet: Worksheet) -> None:
+    for complication in sheet.accepted(_INFECTIONS_FROM_CARE)[:1]:
+        if said := sheet.find("sepsis", complication, reach=0):
+            why = f"Sepsis is coded beside {complication.code}."
+            sheet.derive("995.91", [complication], [said], why)
 
 
 @rule(Step.LINK)

@@ -40,11 +40,13 @@ def most_specific(sheet: Worksheet) -> None:
     """A vague code gives way to an exact one for the same condition, unless that is in doubt."""
     for vague in sheet.accepted():
         finer = [s for s in sheet.accepted(_finer_codes(sheet, vague.code)) if s is not vague]
-        if finer and finer[0].score > min(vague.score, _SURE):
-            sheet.overrule(vague, f"{finer[0].code} says the same more exactly.")
-        else:
-            for exact in finer:
-                sheet.overrule(exact, f"The note bears out no more than {vague.code}.")
+        for exact in finer:
+            if exact.score > min(vague.score, _SURE) or category(exact.code) != category(
+                vague.code
+            ):
+                sheet.overrule(vague, f"{exact.code} says the same more exactly.")
+                break
+            sheet.overrule(exact, f"The note bears out no more than {vague.code}.")
 
 
 def _finer_codes(sheet: Worksheet, vague: str) -> CodeSet:
