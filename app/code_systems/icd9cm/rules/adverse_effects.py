@@ -12,6 +12,7 @@ from notecoder.text.sections import SECTION
 _ADVERSE_EFFECTS = CodeSet("E930-E949")
 _EFFECTS = CodeSet("001-799 995")
 _DRUG_LISTS = (SECTION["allergies"], SECTION["medications"])
+_DRUG_REACH = 6
 _LEAST_CHANCE, _LEAST_SYMPTOM = 0.01, 0.1
 _UNNAMED_DRUG, _CHEMOTHERAPY = "E947.9", ("E933.1", "E930.7")
 _SKIPPED = r"(?:stopped|quit) taking|ran out of|missed|skipp\w+|noncomplian\w+|nonadheren\w+"
@@ -23,6 +24,7 @@ _DRUG_INDUCED = by_codes(
         "782.1 692.9": ("693.0", "693.0"),
         "708.9": ("708.0", "708.0"),
         "356.9": ("357.6", "357.6"),
+        "359.9": ("359.4", "359.4"),
         "288.00": ("288.03", "288.03"),
         "284.19": ("284.12", "284.11"),
         "285.9": ("", "285.3"),
@@ -36,6 +38,12 @@ _DRUG_INDUCED = by_codes(
 def _blamed_drugs(sheet: Worksheet, effect: Suggestion) -> list[tuple[DrugRow, Mention]]:
     reactions = [m for m in effect.current if m.section not in _DRUG_LISTS]
     causes = dict.fromkeys(filter(None, (m.attributes.cause for m in reactions)))
+    # Called a side effect, it needs no "due to".
+    causes |= dict.fromkeys(
+        sheet.sentences.around(m, _DRUG_REACH)
+        for m in reactions
+        if m.attributes.intent == "adverse" and not m.attributes.cause
+    )
     drugs = [next(drugs_in(sheet, cause), None) for cause in causes]
     return [
         d for d in drugs if d and not sheet.find(_NOT_ITS_EFFECT, d[1], reach=4, any_status=True)

@@ -33,9 +33,19 @@ _ANY_LINK = (
     r"|iatrogenic|intraoperative\w*|inadvertent\w*|result\w*"
 )
 _IN_SURGERY = rf"iatrogenic|intraoperative\w*|during (?:\w+ ){{0,3}}(?:{_CARE}|dissection)"
-# A complication of a device or a graft, and the condition that says what happened.
+# A vague complication, and the conditions that say what happened.
 _WHAT_HAPPENED = code_pairs(
-    {"996.64": "599.0 595.0 590.1", "996.62 999.31 999.32": "790.7", "998.59": "682 567.22"}
+    {
+        "996.64": "599.0 595.0 590.1",
+        "996.62 999.31 999.32": "790.7",
+        "997.02": "434",
+        "997.1": "410 427",
+        "997.2": "451 453",
+        "997.39": "486 507.0 518.0",
+        "997.49": "560",
+        "997.5": "584 788.2",
+        "998.59": "682 567.22",
+    }
 )
 
 

@@ -16,6 +16,15 @@ _BY_WORDING = [
     for row in _TABLE["by_wording"]
 ]
 _FRACTURES = CodeSet("800-829")
+_PATHOLOGICAL = by_codes(
+    {"812": "733.11", "813": "733.12", "805": "733.13", "820": "733.14", "821": "733.15"}
+)
+_BONE_DISEASE = r"osteoporosis|metasta\w+|cancer|myeloma|tumor"
+_LIMB_WOUNDS = CodeSet("880-884 890-894")
+_WOUND_DIGITS = {
+    r"tendon involvement|involving (?:\w+ ){0,2}tendons?": "2",
+    r"foreign body|infected|retained \w+": "1",
+}
 _WORDING_REACH = 8
 _WHY = "The note states the detail that selects this code."
 # Where mentions differ, the graver state is the one to code.
@@ -72,6 +81,24 @@ def open_fracture(sheet: Worksheet) -> None:
             for twin in labels.billable_under(labels.index[category(fracture.code)]):
                 if labels.titles[twin].lower() == title:
                     sheet.replace([fracture], labels.codes[twin], "The fracture is called open.")
+
+
+@rule(Step.SHARPEN)
+def pathological_fracture(sheet: Worksheet) -> None:
+    for fractures, code in _PATHOLOGICAL:
+        for fracture in sheet.accepted(fractures):
+            is_called_so = sheet.find("pathologic(?:al)?", fracture, reach=2)
+            if is_called_so or sheet.find_cause(_BONE_DISEASE, fracture):
+                sheet.replace([fracture], code, "A fracture that disease caused is not an injury.")
+
+
+@rule(Step.SHARPEN)
+def depth_of_wound(sheet: Worksheet) -> None:
+    for wound in sheet.accepted(_LIMB_WOUNDS):
+        for words, digit in _WOUND_DIGITS.items():
+            if wound.code[4] == "0" and sheet.find(words, wound, reach=6):
+                sheet.replace([wound], f"{wound.code[:4]}{digit}{wound.code[5:]}", _WHY)
+                break
 
 
 @rule(Step.ACCOMPANY)

@@ -11,6 +11,8 @@ _STROKES, _STROKE_EFFECTS = CodeSet("430-434 436 V12.54"), CodeSet("438")
 # The code that holds both parts, and those that the effect takes while the stroke is new.
 _AFTER_STROKE = {
     r"hemiparesis|hemiplegia|sided weakness": ("438.20", "342 728.87 780.79"),
+    r"arm monoplegia|monoplegia of (?:\w+ ){0,2}arm": ("438.30", "344.4"),
+    r"leg monoplegia|monoplegia of (?:\w+ ){0,2}leg": ("438.40", "344.3"),
     r"aphasia": ("438.11", "784.3"),
     r"dysarthria": ("438.13", "784.51"),
     r"dysphagia": ("438.82", ""),
@@ -23,31 +25,26 @@ _NEW_STROKES = CodeSet("430-434")
 _WHILE_NEW = by_codes(
     {"438.2": "342.90", "438.11": "784.3", "438.13": "784.51", "438.83": "781.94"}
 )
-_LEAVE_LATE_EFFECTS = CodeSet("045 138 800-959 V12.02")
-# An injury or illness as a note names it, its acute codes, and its late-effect code.
+# An injury or illness, and the code for what it has left.
 _LATE_EFFECTS = {
-    r"(?:head|brain) (?:injury|trauma)": ("850-854 959.01", "907.0"),
-    r"skull fracture": ("800-804", "905.0"),
-    r"tendon (?:injury|laceration|rupture)": ("840-848 880-884", "905.8"),
-    r"nerve injury": ("953-957", "907.9"),
-    r"cord injury": ("952 806", "907.2"),
-    r"burns?": ("940-949", "906.9"),
-    r"(?:vertebral|spinal|compression) fracture": ("805", "905.1"),
-    r"(?:hip|femoral neck) fracture": ("820", "905.3"),
-    r"(?:ankle|tibial?|femur|femoral|leg|foot) (?:\w+ )?fracture": ("821-829", "905.4"),
-    r"(?:wrist|radius|humerus|elbow|arm|scaphoid) (?:\w+ )?fracture": ("810-819", "905.2"),
-    r"polio(?:myelitis)?": ("045 V12.02", "138"),
-}
-_BURN_SITES = by_codes({"940 941": "906.5", "944": "906.6", "943 945": "906.7", "942": "906.8"})
-_RESULTS_FROM = (
-    r"(?:(?:late effects?|sequelae?|residuals?|malunion|nonunion) of|(?:due|secondary) to|from"
-    r"|after|following) (?:\w+ ){0,5}"
-)
+    "800-804": "905.0", "805": "905.1", "810-819": "905.2", "820": "905.3", "821-829": "905.4",
+    "830-839": "905.6", "840-848": "905.7", "870-879": "906.0", "880-884 890-894": "906.1",
+    "940 941": "906.5", "944": "906.6", "943 945": "906.7", "942": "906.8", "946-949": "906.9",
+    "850-854 959.01 V15.52": "907.0", "806 952": "907.2", "953-957": "907.9", "960-979": "909.0",
+    "010-018": "137.0", "045 V12.02": "138", "320 322 323 V12.42": "326",
+}  # fmt: skip
+_LATE_EFFECT_OF = by_codes(_LATE_EFFECTS)
+_ORIGINS = CodeSet(" ".join(_LATE_EFFECTS))
+_LATE_CODES = CodeSet("137-139 326 905-909")
+_CALLED_LATE = r"(?:late effects?|sequelae?|residuals?|malunion|nonunion) of"
+_RESULTS_FROM = rf"{_CALLED_LATE}|(?:due|secondary) to|from|after|following"
 _LASTING = (
     r"residuals?|late effects?|sequelae?|malunion|nonunion|(?<!year )(?<!month )old|remote"
     r"|childhood|(?:from|to|after|following) (?:\w+ )?(?:prior|previous)"
 )
 _HEALED_WEEKS = 8
+_LEAST_CHANCE = 0.1
+_EFFECTS = CodeSet("290-389 701 709 716-738 780-784")
 _LASTING_CONDITIONS = CodeSet("310 338.2 342-345 354-356 709.2 701.4 716.1 718.4 733.8")
 
 
@@ -101,19 +98,28 @@ def _by_dominance(sheet: Worksheet, weakness: Mention) -> str:
 
 @rule(Step.LINK)
 def late_effects_of_injury(sheet: Worksheet) -> None:
-    if not sheet.named(_LEAVE_LATE_EFFECTS):
-        return
     why = "A lasting condition takes a late-effect code, never the original one."
-    for words, (acute, code) in _LATE_EFFECTS.items():
-        for injury in sheet.named(code_set(f"{acute} {code}"))[:1]:
-            cause = sheet.find(f"{_RESULTS_FROM}(?:{words})", injury)
-            if not cause or not _was_long_ago(sheet, injury):
-                continue
-            for sites, of_site in _BURN_SITES if code == "906.9" else []:
-                code = of_site if injury.code in sites else code
+    for origin in sheet.matched(_ORIGINS) + sheet.named(_LATE_CODES):
+        is_likely = origin.is_named or origin.score > _LEAST_CHANCE
+        if not is_likely or not (cause := _as_old_cause(sheet, origin)):
+            continue
+        # The likeliest code for these words has been here already.
+        if not any(late.shares_sentence(origin) for late in sheet.accepted(_LATE_CODES)):
+            code = next((c for codes, c in _LATE_EFFECT_OF if origin.code in codes), origin.code)
             sheet.derive(code, [], [cause], why)
-            for condition in sheet.named(_LASTING_CONDITIONS)[:1]:
-                if condition.shares_sentence(injury):
-                    sheet.derive(condition.code, [], condition.mentions, why)
-            for original in sheet.accepted(code_set(acute)):
-                sheet.put_aside(original, "historical")
+        for condition in sheet.named_with(origin, _LASTING_CONDITIONS)[:1]:
+            sheet.derive(condition.code, [], condition.mentions, why)
+        if origin.code in _ORIGINS and sheet.recommends(origin):
+            sheet.put_aside(origin, "historical")
+
+
+def _as_old_cause(sheet: Worksheet, origin: Suggestion) -> Mention | None:
+    """Its best mention, if that stands as the cause of something named before it."""
+    mention = origin.mentions[0]
+    cues = sheet.search(_RESULTS_FROM, mention, reach=4)
+    firsts = [cue.words[0] for _, cue in cues if cue.words[0] < mention.words[-1]]
+    effects = (
+        m for s in sheet.named(_EFFECTS) for m in s.mentions if m.sentence == mention.sentence
+    )
+    is_cause = firsts and any(effect.words[0] <= firsts[-1] for effect in effects)
+    return mention if is_cause and _was_long_ago(sheet, origin) else None

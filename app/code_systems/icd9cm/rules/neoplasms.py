@@ -24,6 +24,9 @@ _SITES = {
     r"axillary (?:lymph )?nodes?": ("196.3", ""),
     r"(?:cervical|neck) (?:lymph )?nodes?": ("196.0", ""),
     r"(?:mediastinal|hilar) (?:lymph )?nodes?": ("196.1", ""),
+    r"(?:abdominal|mesenteric|retroperitoneal) (?:lymph )?nodes?": ("196.2", ""),
+    r"inguinal (?:lymph )?nodes?": ("196.5", ""),
+    r"(?:pelvic|iliac) (?:lymph )?nodes?": ("196.6", ""),
 }
 _ANY_SITE = "|".join(_SITES)
 _SITE_LIST = (

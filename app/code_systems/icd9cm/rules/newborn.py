@@ -14,7 +14,8 @@ _IN_NEWBORN = by_codes(
         "276.51": "775.5", "285.9": "776.5", "287.5": "776.1", "427.89": "779.81",
         "785.0": "779.82", "486": "770.0", "512.8": "770.2", "518.81": "770.84",
         "786.03": "770.81", "786.06": "770.6", "786.09 518.82": "770.89", "799.02": "770.88",
-        "780.39": "779.0", "783.3": "779.31", "599.0": "771.82", "112.0": "771.7", "292.0": "779.5",
+        "780.39": "779.0", "783.3": "779.31", "599.0": "771.82", "112.0": "771.7",
+        "372.0 372.30": "771.6", "292.0": "779.5",
     }
 )  # fmt: skip
 # Codes that say the same more exactly.
@@ -53,9 +54,9 @@ def is_newborn(sheet: Worksheet) -> bool:
 def type_of_birth(sheet: Worksheet) -> None:
     if not is_newborn(sheet):
         return
-    about = sheet.matched(_ABOUT_BIRTH)
-    # The stay's first sentences say how the baby came, whatever they name.
-    later = sheet.is_outpatient or sheet.find(_AFTER_BIRTH_STAY, *about, *sheet.accepted())
+    # The first sentences say how the baby came, whatever they name.
+    about = sheet.listed(_ABOUT_BIRTH) + sheet.accepted()
+    later = sheet.is_outpatient or sheet.find(_AFTER_BIRTH_STAY, *about)
     code = None
     is_birth_stay = (sheet.encounter.age or 0) < _BIRTH_STAY_YEARS or sheet.accepted(BIRTHS)
     if is_birth_stay and not later and (born := sheet.find(_BORN, *about)):

@@ -11,7 +11,7 @@ from notecoder.text.sections import SECTION
 _DRUG_POISONINGS = CodeSet("960-979")
 _CAUSES = CodeSet("E850-E869 E930-E952 E962 E980-E982 977.9")
 _ABOUT_SUBSTANCES = CodeSet("960-989 E850-E869 E930-E952 E962 E980-E982")
-_SELF_HARM = CodeSet("E950-E958 V62.84")
+_ABOUT_INTENT = CodeSet("E950-E958 E980-E989 V62.84")
 _WRONGLY_TAKEN = (
     r"overdos\w+|poison(?:ed|ing)|ingest(?:ed|ion)|by (?:mistake|accident)|in error|suicide attempt"
     r"|(?:accidentally|mistakenly|intentionally|deliberately)"
@@ -86,6 +86,6 @@ def _intent_column(sheet: Worksheet, sentences: set[int]) -> str:
     own = [
         m for s in sheet.matched(_ABOUT_SUBSTANCES) for m in s.current if m.sentence in sentences
     ]
-    others = [mention for s in sheet.matched(_SELF_HARM) for mention in s.current]
+    others = [mention for s in sheet.matched(_ABOUT_INTENT) for mention in s.current]
     intents = (mention.attributes.intent for mention in own + others)
     return _COLUMNS.get(next(filter(None, intents), "accident"), "accident")

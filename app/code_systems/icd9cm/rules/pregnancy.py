@@ -38,7 +38,7 @@ _PREGNANT_NOW = (
     r"\d+ weeks? (?:pregnant|gravid)|is pregnant|pregnant (?:at|woman|patient|female)"
     r"|(?:pregnancy|gravida \d para \d|g\d ?p\d+) at \d+"
 )
-_SINCE_BIRTH = r"postpartum|acute blood loss"
+_SINCE_BIRTH = rf"postpartum|acute blood loss|{_AFTER_DELIVERY}"
 _INCIDENTAL = r"incidental(?:ly)? (?:\w+ ){0,2}pregnan\w+|pregnan\w+ (?:\w+ ){0,3}incidental"
 _STILLBORN, _LIVEBORN = r"stillb\w+|fetal (?:demise|death)", r"live ?born|live birth|living|viable"
 # The outcome if all were born alive, if some were, and if none was.
@@ -51,7 +51,7 @@ _OUTCOME_OF_ONE = ("V27.0", "V27.1", "V27.1")
 
 def _mentions(sheet: Worksheet) -> list[Mention]:
     """The places that speak of a pregnancy, one to a sentence."""
-    mentions = (mention for s in sheet.matched(_ABOUT_PREGNANCY) for mention in s.mentions)
+    mentions = (mention for s in sheet.listed(_ABOUT_PREGNANCY) for mention in s.mentions)
     return list({mention.sentence: mention for mention in mentions}.values())
 
 
@@ -172,6 +172,6 @@ def episode_of_pregnancy(sheet: Worksheet) -> None:
     else:
         digits, why = "3410", "The fifth digit says that there was no delivery in this encounter."
     for condition in conditions:
-        came_after = digits == "12" and sheet.find(_SINCE_BIRTH, condition.mentions[0], reach=1)
+        came_after = digits == "12" and sheet.find(_SINCE_BIRTH, condition.mentions[0], reach=4)
         code = with_fifth_digit(sheet.labels, condition.code, "21" if came_after else digits)
         sheet.replace([condition], code, why)

@@ -95,6 +95,6 @@ def code_also(sheet: Worksheet) -> None:
     """Counts of vessels or vertebrae are not read from the note, so the usual code is given."""
     for procedure in sheet.accepted(sheet.tables.code_also):
         for code in sheet.tables.code_also[procedure.code]:
-            if not sheet.accepted(code_set(code[:-1])):
+            if not sheet.accepted(code_set("00.40-00.43" if code == "00.40" else code[:-1])):
                 why = f'{procedure.code} has a "code also" note, and most often takes this code.'
                 sheet.derive(code, [procedure], procedure.mentions, why)

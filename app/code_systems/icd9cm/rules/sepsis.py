@@ -62,6 +62,13 @@ def source_of_sepsis(sheet: Worksheet) -> None:
 
 
 @rule(Step.LINK)
+def severity_of_inflammation(sheet: Worksheet) -> None:
+    for response in sheet.accepted({"995.93"}):
+        if any(map(response.shares_sentence, sheet.accepted(_ORGAN_FAILURES))):
+            sheet.replace([response], "995.94", "SIRS with acute organ dysfunction is 995.94.")
+
+
+@rule(Step.LINK)
 def severity_of_sepsis(sheet: Worksheet) -> None:
     lead, mentions = _sepsis(sheet)
     if not lead:
