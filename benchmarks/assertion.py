@@ -9,8 +9,9 @@ from pathlib import Path
 
 from sklearn.metrics import precision_recall_fscore_support
 
+from notecoder.reader.reader import default_reader
 from notecoder.text.abbreviations import Abbreviations
-from notecoder.text.assertion import FAMILY, HISTORICAL, HYPOTHETICAL, NEGATED
+from notecoder.text.assertion import FAMILY, HISTORICAL, HYPOTHETICAL, NEGATED, SOMEONE_ELSE
 from notecoder.text.note import NoteReader
 
 # Each flag, the kit's column for it, and the values there that mean it.
@@ -18,7 +19,7 @@ FLAGS = {
     "negated": (NEGATED, 4, {"Negated"}),
     "historical": (HISTORICAL, 5, {"Historical"}),
     "hypothetical": (HYPOTHETICAL, 5, {"Not particular"}),
-    "someone else's": (FAMILY, 6, {"Family member", "Other"}),
+    "someone else's": (FAMILY | SOMEONE_ELSE, 6, {"Family member", "Other"}),
 }
 
 
@@ -30,7 +31,7 @@ def flags_of(phrase: str, sentence: str, reader: NoteReader) -> int:
         return 0
     note = reader.read(sentence)
     # Its first word, because some phrases hold a cue of their own: "supple without masses".
-    return int(note.flags[note.ends > found.start()][:1].sum())
+    return int(default_reader()(note).flags()[note.ends > found.start()][:1].sum())
 
 
 def main(kit: Path) -> None:

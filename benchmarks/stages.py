@@ -22,11 +22,12 @@ from notecoder.coding.coder import Coder, finished_worksheet
 from notecoder.coding.conventions.rule import Rule
 from notecoder.coding.encounter import Encounter
 from notecoder.coding.match.matches import Matches
-from notecoder.coding.match.phrase_finder import NOT_THE_CASE, MatchedNote
+from notecoder.coding.match.phrase_finder import MatchedNote
 from notecoder.coding.rank.network import UNREAD_LOGIT, Network, NetworkScores
 from notecoder.coding.rank.ranker import Ranker
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
+from notecoder.text.assertion import NOT_THE_CASE
 from notecoder.training.code_systems.registry import DEFAULT_SYSTEM
 from notecoder.training.coding.ranker import example_of, fit_ranker
 from notecoder.training.evaluation.coding import Outcome, measure, outcome_of

@@ -8,12 +8,14 @@ import typer
 from notecoder.errors import UserError
 from notecoder.training.coding import commands as coding
 from notecoder.training.evaluation import coding_command
+from notecoder.training.reader import commands as reader
 from notecoder.training.thoughts import commands as thoughts
 
 
 def register(cli: typer.Typer) -> None:
     train = typer.Typer(help="Train a model and export it as a bundle.", no_args_is_help=True)
     train.command("coding")(_needs_train_extra(coding.train))
+    train.command("reader")(_needs_train_extra(reader.train))
     train.command("thoughts")(_needs_train_extra(thoughts.train))
     evaluate = typer.Typer(help="Run a paper's evaluation.", no_args_is_help=True)
     evaluate.command("coding")(_needs_train_extra(coding_command.evaluate))

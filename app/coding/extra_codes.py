@@ -51,6 +51,7 @@ def with_extra_codes(knowledge: Knowledge, path: Path) -> Knowledge:
         _with_phrases(knowledge.lexicon, added, len(labels), vocabulary),
         _with_facts(knowledge.facts, added, labels),
         _stacked(knowledge.titles, title_terms([extra.title for extra in added], vocabulary)),
+        knowledge.reader,
     )
 
 

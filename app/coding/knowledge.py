@@ -1,6 +1,6 @@
-"""The parts of a coding bundle that are compiled from tables, not learned."""
+"""All that finds a note's mentions: a coding bundle's compiled tables, and the reader."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -15,6 +15,7 @@ from notecoder.coding.labels.tables import CodeTables
 from notecoder.coding.match.lexicon import Lexicon
 from notecoder.coding.match.phrase_finder import PhraseFinder
 from notecoder.coding.match.vocabulary import Vocabulary
+from notecoder.reader.reader import Reader, default_reader
 from notecoder.runtime.bundle import Bundle
 
 # Fields that a bundle's files hold under another key. Every format so far has these keys.
@@ -42,9 +43,10 @@ class Knowledge:
     lexicon: Lexicon
     facts: LabelFacts
     titles: Ints  # (labels, words): the terms of each title.
+    reader: Reader = field(default_factory=default_reader)
 
     @classmethod
-    def load(cls, bundle: Bundle, system: CodeSystem) -> "Knowledge":
+    def load(cls, bundle: Bundle, system: CodeSystem, reader: Reader) -> "Knowledge":
         return cls(
             system,
             bundle.coding.edition,
@@ -54,6 +56,7 @@ class Knowledge:
             Lexicon(**_fields(bundle.arrays("lexicon"))),
             LabelFacts(**_fields(bundle.arrays("label_facts"))),
             bundle.arrays("titles")["terms"],
+            reader,
         )
 
     def kind_of(self, code: str) -> Kind:
@@ -65,7 +68,7 @@ class Knowledge:
 
     @cached_property
     def phrase_finder(self) -> PhraseFinder:
-        return PhraseFinder(self.vocabulary, self.lexicon)
+        return PhraseFinder(self.vocabulary, self.lexicon, self.reader)
 
     @cached_property
     def plannable(self) -> Bools:

@@ -20,7 +20,7 @@ MANIFEST = "manifest.json"
 CARD = "MODEL_CARD.md"
 DEFAULT_MODELS = Path(models.__file__).parent
 
-Task = Literal["coding", "thoughts"]
+Task = Literal["coding", "reader", "thoughts"]
 
 
 class BundleError(UserError):

@@ -13,6 +13,10 @@ from pathlib import Path
 from notecoder.runtime.interruption import stopping_point
 
 NEGATED, FAMILY, HYPOTHETICAL, PLANNED, UNCERTAIN, HISTORICAL = (1 << bit for bit in range(6))
+# No cue sets these. The reader does.
+CONSIDERED, SOMEONE_ELSE, OTHER_SENSE = (1 << bit for bit in range(6, 9))
+# What is said under one of these is not true of the patient.
+NOT_THE_CASE = NEGATED | FAMILY | HYPOTHETICAL | PLANNED | CONSIDERED | SOMEONE_ELSE | OTHER_SENSE
 # In order of precedence: "no history of stroke" is negated first.
 ASSERTIONS = {
     "negated": NEGATED,
@@ -22,6 +26,7 @@ ASSERTIONS = {
     "uncertain": UNCERTAIN,
     "historical": HISTORICAL,
 }
+_REPORTED_AS = {CONSIDERED: UNCERTAIN, SOMEONE_ELSE: FAMILY, OTHER_SENSE: HYPOTHETICAL}
 
 # Words without a comma. A comma renews the reach, so that it covers a long list.
 _REACH = 14
@@ -72,6 +77,8 @@ for _phrase in sorted(_CUES, key=len, reverse=True):
 
 
 def assertion_name(flags: int) -> str:
+    for finer, reported in _REPORTED_AS.items():
+        flags |= reported if flags & finer else 0
     return next((name for name, flag in ASSERTIONS.items() if flags & flag), "present")
 
 

@@ -3,19 +3,18 @@
 import pytest
 
 from notecoder.documents.document import DocumentError
+from notecoder.reader.reader import default_reader
 from notecoder.text.abbreviations import Abbreviations
 from notecoder.text.assertion import assertion_name
 from notecoder.text.note import NoteReader
 from notecoder.text.sections import SECTIONS
 from tests.documents.writers import CCDA, HTML, RTF, ccda, read, rtf_table, section, table
 
-BY_COLUMN = pytest.mark.xfail(reason="Cue words do not weigh a cell by its column.", strict=False)
-
 
 def said_of(word, document):
     note = NoteReader(Abbreviations({})).read(document.text)
     (at,) = [place for place, found in enumerate(note.words) if found == word]
-    return assertion_name(note.flags[at]), SECTIONS[note.section[at]]
+    return assertion_name(default_reader()(note).flags()[at]), SECTIONS[note.section[at]]
 
 
 @pytest.mark.parametrize(
@@ -79,10 +78,10 @@ def test_hidden_and_struck_text_is_left_out_with_a_warning(body, media_type):
         (None, ["1|Asthma|N", "2|Gout|Y"]),
         (None, ["Asthma|2019|Ruled out", "Gout|2020|Active"]),
         (None, ["Gout|Yes|Asthma|No"]),
-        pytest.param(None, ["Asthma|2019|No", "Gout|left toe|No"], marks=BY_COLUMN),
+        (None, ["Asthma|2019|No", "Gout|left toe|No"]),
         ("Condition|Onset|Present", ["Asthma|2019|No", "Gout|2020|Yes"]),
         ("Condition|Yes|No", ["Asthma||X", "Gout|X|"]),
-        pytest.param("Diagnosis|Present on admission", ["Gout|No", "No asthma|"], marks=BY_COLUMN),
+        ("Diagnosis|Present on admission", ["Gout|No", "No asthma|"]),
         ("Date|Diagnosis|Status", ["May 2019|Asthma|Absent", "June 2020|Gout|Active"]),
     ],
 )
@@ -93,7 +92,6 @@ def test_a_row_keeps_its_meaning(head, rows):
         assert said_of("gout", document)[0] == "present", document.text
 
 
-@BY_COLUMN
 def test_a_question_may_be_the_name_of_a_column():
     document = read(table("No|Yes", head="Asthma|Gout"), HTML)
     assert [said_of(word, document)[0] for word in ("asthma", "gout")] == ["negated", "present"]

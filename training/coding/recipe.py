@@ -103,7 +103,12 @@ def build_bundle(
     writer.manifest.settings = asdict(recipe)
     write_knowledge(knowledge, writer)
     export_network(model, graph, knowledge.facts.ranked, writer)
-    # The ranker is fitted to, and measured with, the exported files that will be served.
+    add_ranker(material, recipe, writer)
+
+
+def add_ranker(material: Material, recipe: Recipe, writer: BundleWriter) -> None:
+    """It is fitted to, and measured with, the exported files that will be served."""
+    knowledge = material.knowledge
     network = Network.load(writer.seal(), knowledge, Backend())
     listed = listed_notes(
         material.wordings,

@@ -9,8 +9,8 @@ import numpy as np
 from notecoder.arrays import Ints
 from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.match.candidates import PLAIN_QUALITY
-from notecoder.coding.match.phrase_finder import NOT_THE_CASE
 from notecoder.coding.match.vocabulary import PADDING, UNKNOWN, Vocabulary
+from notecoder.text.assertion import NOT_THE_CASE
 from notecoder.training.coding.real_notes import Lesson, labels_to_score
 from notecoder.training.coding.synthetic import filler_terms
 from notecoder.training.reports import track

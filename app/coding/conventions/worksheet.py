@@ -17,9 +17,8 @@ from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.labels.space import LabelSpace
 from notecoder.coding.labels.tables import CodeTables
 from notecoder.coding.match.candidates import Reason
-from notecoder.coding.match.phrase_finder import NOT_THE_CASE
 from notecoder.runtime.interruption import stopping_point
-from notecoder.text.assertion import UNCERTAIN
+from notecoder.text.assertion import NOT_THE_CASE, UNCERTAIN
 
 # A list is of codes for one condition, any one of which would do. So their chances add up.
 Premise = Suggestion | list[Suggestion]

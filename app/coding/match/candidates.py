@@ -12,7 +12,16 @@ from notecoder.coding.labels.facts import PROCEDURE, LabelFacts
 from notecoder.coding.labels.space import MOST_FEW_SHOT_USES
 from notecoder.coding.match.matches import Matches
 from notecoder.coding.rank.network import UNREAD_LOGIT
-from notecoder.text.assertion import FAMILY, HYPOTHETICAL, NEGATED, PLANNED, UNCERTAIN
+from notecoder.text.assertion import (
+    CONSIDERED,
+    FAMILY,
+    HYPOTHETICAL,
+    NEGATED,
+    OTHER_SENSE,
+    PLANNED,
+    SOMEONE_ELSE,
+    UNCERTAIN,
+)
 
 Reason = Literal[
     "negated",
@@ -70,7 +79,8 @@ def pick_candidates(
         edits.wrong_sex(encounter.sex),
         edits.wrong_age(encounter.age),
     ]
-    flags = (NEGATED, FAMILY, HYPOTHETICAL, PLANNED, UNCERTAIN * outpatient)
+    unsure = CONSIDERED | UNCERTAIN * outpatient
+    flags = (NEGATED, FAMILY | SOMEONE_ELSE, HYPOTHETICAL | OTHER_SENSE, PLANNED, unsure)
     causes = [matches.flags & flag > 0 for flag in flags] + [bar[matches.label] for bar in barred]
     reasons = np.select(causes, list(range(len(causes))), CODABLE)
     codable, dropped = matches.take(reasons == CODABLE), matches.take(reasons != CODABLE)

@@ -1,6 +1,6 @@
 """From text to its words, their terms and the lexicon's phrases that they match."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,19 +9,19 @@ from notecoder.coding.match.lexicon import Lexicon
 from notecoder.coding.match.matcher import Matcher
 from notecoder.coding.match.matches import Matches
 from notecoder.coding.match.vocabulary import Vocabulary
+from notecoder.reader.reader import Reader
+from notecoder.reader.reading import Reading
 from notecoder.runtime.stages import stage
 from notecoder.text.abbreviations import Abbreviations
-from notecoder.text.assertion import FAMILY, HYPOTHETICAL, NEGATED, PLANNED
+from notecoder.text.assertion import NOT_THE_CASE, PLANNED
 from notecoder.text.note import Note, NoteReader
 from notecoder.text.spelling import Speller
-
-# What is said under one of these is not true of the patient.
-NOT_THE_CASE = NEGATED | FAMILY | HYPOTHETICAL | PLANNED
 
 
 @dataclass(frozen=True)
 class MatchedNote:
-    note: Note
+    note: Note  # With the reader's flags in place of the cue words'.
+    reading: Reading
     terms: Ints
     matches: Matches
 
@@ -31,7 +31,8 @@ class MatchedNote:
 
 
 class PhraseFinder:
-    def __init__(self, vocabulary: Vocabulary, lexicon: Lexicon) -> None:
+    def __init__(self, vocabulary: Vocabulary, lexicon: Lexicon, reader: Reader) -> None:
+        self._reader = reader
         self._vocabulary = vocabulary
         abbreviations = Abbreviations(vocabulary.abbreviations)
         known = [*vocabulary.terms, *vocabulary.other_words, *abbreviations.known]
@@ -42,5 +43,8 @@ class PhraseFinder:
         with stage("read"):
             note = self.notes.read(text)
             terms = self._vocabulary.encode(note.words)
+        with stage("reader"):
+            reading = self._reader(note)
+            note = replace(note, flags=reading.flags())
         with stage("candidates"):
-            return MatchedNote(note, terms, self._matcher.match(note, terms))
+            return MatchedNote(note, reading, terms, self._matcher.match(note, terms))

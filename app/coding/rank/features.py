@@ -12,16 +12,18 @@ from notecoder.coding.labels.edits import Edits
 from notecoder.coding.labels.facts import AGE_BANDS, LabelFacts
 from notecoder.coding.match.candidates import NO_MATCH, PLAIN_QUALITY, Candidates
 from notecoder.coding.match.lexicon import Lexicon, Source
-from notecoder.coding.match.matches import ABSENT
+from notecoder.coding.match.matches import ABSENT, Matches
 from notecoder.coding.match.phrase_finder import MatchedNote
 from notecoder.coding.match.vocabulary import PADDING
 from notecoder.coding.rank.network import NetworkScores
+from notecoder.reader.answers import Status
 from notecoder.text.assertion import HISTORICAL, NEGATED, UNCERTAIN
 from notecoder.text.sections import SECTION, SECTIONS
 
 _DIAGNOSIS_HEADINGS = ("discharge_diagnoses", "assessment", "procedures")
 _DIAGNOSIS_SECTIONS = [SECTION[name] for name in _DIAGNOSIS_HEADINGS]
 _TELLING_SECTIONS = (*_DIAGNOSIS_HEADINGS, "hospital_course", "procedure_description")
+_TELLING_STATUSES = (Status.PRESENT, Status.PROBABLE, Status.PAST, Status.PLANNED)
 NO_RECORD = -1
 
 
@@ -79,6 +81,7 @@ def _mention_features(
     phrase, sentence = found.phrase, note.sentence[found.first]
     sentence_start = note.sentence.searchsorted(sentence)
     sentence_length = note.sentence.searchsorted(sentence + 1) - sentence_start
+    chances = _status_chances(matched_note, found)
     features: Columns = {
         "matched": np.ones(len(found)),
         "coverage": found.coverage,
@@ -100,6 +103,7 @@ def _mention_features(
         "has_partner": lexicon.partner[phrase] >= 0,
         "uncertain": found.flags & UNCERTAIN > 0,
         "historical": found.flags & HISTORICAL > 0,
+        **{f"read_as:{s.name.lower()}": chances[:, s] for s in _TELLING_STATUSES},
         "sentence_length": np.log1p(sentence_length.clip(max=60)),
         "opens_sentence": found.first == sentence_start,
     }
@@ -118,6 +122,11 @@ def _mention_features(
     }
 
 
+def _status_chances(matched_note: MatchedNote, found: Matches) -> Floats:
+    """(mentions, statuses), by each one's rarest word."""
+    return matched_note.reading.chances[found.positions[:, 0]]
+
+
 def _tallies(matched_note: MatchedNote, candidates: Candidates) -> Columns:
     """Over all of a candidate's mentions."""
     note, found, count = matched_note.note, candidates.mentions, len(candidates.labels)
@@ -132,6 +141,7 @@ def _tallies(matched_note: MatchedNote, candidates: Candidates) -> Columns:
     section_starts = np.flatnonzero(np.diff(note.section, prepend=-1))
     depth = found.first - section_starts[section_starts.searchsorted(found.first, "right") - 1]
     listed = np.isin(section, _DIAGNOSIS_SECTIONS)
+    present = _status_chances(matched_note, found)[:, Status.PRESENT]
     dropped = candidates.dropped
     denied = dropped.label[(dropped.flags & NEGATED > 0) & (dropped.quality >= PLAIN_QUALITY)]
     by_section = most(found.quality**2, section, len(SECTIONS)).reshape(len(SECTIONS), count)
@@ -140,6 +150,8 @@ def _tallies(matched_note: MatchedNote, candidates: Candidates) -> Columns:
         "plain_mentions": np.log1p(np.bincount(candidates.owner, plain, count)),
         "total_quality": np.log1p(np.bincount(candidates.owner, found.quality**2, count)),
         "current_quality": most(found.quality * (found.flags & HISTORICAL == 0)),
+        "present_quality": most(found.quality * present),
+        "present_in_diagnoses": most(found.quality * present * listed),
         "certain_quality": most(found.quality * (found.flags & UNCERTAIN == 0)),
         "fills_clause": most(found.quality * found.clause_share),
         "fills_diagnosis_clause": most(found.quality * found.clause_share * listed),

@@ -6,6 +6,7 @@ from notecoder.code_systems.icd9cm.code_sets import CodeSet
 from notecoder.code_systems.icd9cm.notation import dotted
 from notecoder.training.code_systems.icd9cm.open_data import DATA, FILES, OpenData
 from notecoder.training.coding.labelled_notes import LabelledNote, read_labelled_notes
+from notecoder.training.reader.marks import read_notes
 from notecoder.training.sources.sample_notes import read_codiesp_cases
 
 # The other chapters' codes depend on more than a name.
@@ -13,7 +14,11 @@ CODED_BY_NAME = CodeSet("001-629 680-759")
 
 
 def labelled_notes(open_data: Path | None) -> list[LabelledNote]:
-    return read_labelled_notes(DATA, OpenData(open_data).mtsamples if open_data else ())
+    notes = read_labelled_notes(DATA, OpenData(open_data).mtsamples if open_data else ())
+    for note in read_notes():
+        codes = dict.fromkeys(code for mark in note.marks for code, _ in mark.codes if code != "-")
+        notes.append(LabelledNote(note.text, note.setting, list(codes), "ehr"))
+    return notes
 
 
 def coded_cases(open_data: Path) -> list[LabelledNote]:

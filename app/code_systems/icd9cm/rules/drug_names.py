@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from notecoder.coding.conventions.mention import Mention
 from notecoder.coding.conventions.worksheet import Worksheet
-from notecoder.coding.match.phrase_finder import NOT_THE_CASE
+from notecoder.text.assertion import NOT_THE_CASE
 
 # The table lists these as preparations, but a note means the patient's own.
 _OF_THE_BODY = frozenset(

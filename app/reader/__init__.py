@@ -1,0 +1,1 @@
+"""What a note says of each condition or procedure that it names. It knows no code."""

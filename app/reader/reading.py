@@ -1,0 +1,50 @@
+"""The reader's answers for one note."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from notecoder.arrays import Floats, Ints
+from notecoder.reader.answers import ATTRIBUTES, COLUMNS, Status
+from notecoder.text import assertion
+
+_FLAGS = {
+    Status.PRESENT: 0,
+    Status.PROBABLE: assertion.UNCERTAIN,
+    Status.PAST: assertion.HISTORICAL,
+    Status.CONSIDERED: assertion.CONSIDERED,
+    Status.DENIED: assertion.NEGATED,
+    Status.PLANNED: assertion.PLANNED,
+    Status.FAMILY: assertion.FAMILY,
+    Status.OTHER: assertion.SOMEONE_ELSE,
+    Status.NAMED: assertion.HYPOTHETICAL,
+    Status.HOMONYM: assertion.OTHER_SENSE,
+}
+_IS_OWN = np.isin(list(Status), [Status.PRESENT, Status.PROBABLE, Status.PAST])
+# Only a word that is less likely than this to be the patient's own is ruled out.
+_LEAST_OWN = 0.4
+
+
+@dataclass(frozen=True)
+class Reading:
+    logits: Floats  # (words, OUTPUTS)
+
+    @cached_property
+    def chances(self) -> Floats:
+        """(words, statuses)"""
+        odds = np.exp(self.logits[:, COLUMNS["status"]].clip(max=50))
+        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+    def statuses(self) -> Ints:
+        is_own = self.chances @ _IS_OWN >= _LEAST_OWN
+        return np.asarray((self.chances * (is_own[:, None] == _IS_OWN)).argmax(axis=1))
+
+    def flags(self) -> Ints:
+        return np.array([_FLAGS[status] for status in Status])[self.statuses()]
+
+    def attributes(self, words: Sequence[int]) -> dict[str, str]:
+        """Of the mention that has these words. One that is not stated is empty."""
+        logits = self.logits[list(words)].mean(axis=0)
+        return {name: values[logits[COLUMNS[name]].argmax()] for name, values in ATTRIBUTES.items()}

@@ -1,0 +1,1 @@
+"""Trains the reader on texts whose mentions are marked."""
