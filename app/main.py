@@ -39,7 +39,7 @@ def load_models(service: Service) -> Models:
     cache = VectorCache(url.get_secret_value(), metrics.cache_looked_up) if url else None
     backend = Backend(settings.runtime, device, cache, settings.batch_tokens, metrics.gpu_batch)
     coder = load_coder(coding_bundle, backend, settings.extra_codes)
-    search = CodeSearch(coder.knowledge)
+    search = CodeSearch(coder)
     classifier = ThoughtClassifier(thought_bundle, settings.runtime, device)
     return Models(coder, classifier, search, device)
 

@@ -1,16 +1,30 @@
-"""GET /codes: the label space, to browse and search."""
+"""/codes: the label space, to browse and search."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException, Path, Query, Request
+from fastapi import APIRouter, Body, HTTPException, Path, Query, Request
 from pydantic import BaseModel, Field
 
-from notecoder.api.errors import problems
+from notecoder.api.errors import POST_PROBLEMS, problems
+from notecoder.api.schemas import StrictBody
 from notecoder.api.service import Service
 from notecoder.api.strict_route import StrictRoute
 from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.labels.facts import Kind
 from notecoder.coding.labels.space import Group
+
+_DEFAULT_LIMIT = 20
+_WORDS, _CODE = "heart failure", "428.23"
+
+Words = Annotated[
+    str, Field(min_length=1, max_length=200, description="Words, or the start of a code.")
+]
+Limit = Annotated[int, Field(ge=1, le=100)]
+
+
+class SearchRequest(StrictBody):
+    q: Words
+    limit: Limit = _DEFAULT_LIMIT
 
 
 class CodeSummary(BaseModel):
@@ -36,22 +50,37 @@ class SearchResults(BaseModel):
     results: list[CodeSummary]
 
 
+def _example(value: str) -> dict[str, Any]:
+    """Generated clients read a schema's examples, and Swagger only a parameter's own."""
+    return {"examples": [value], "openapi_examples": {value: {"value": value}}}
+
+
 def router(service: Service) -> APIRouter:
     routes = APIRouter(prefix="/codes", tags=["Codes"], route_class=StrictRoute)
+
+    async def search(request: Request, words: str, limit: int) -> SearchResults:
+        found = await service.run(request, lambda: service.models.search.find(words))
+        knowledge = service.models.coder.knowledge
+        return SearchResults(results=[_summary(knowledge, label) for label in found[:limit]])
 
     @routes.get("", responses=problems(422, 429, 503))
     async def search_codes(
         request: Request,
-        q: Annotated[str, Query(min_length=1, max_length=200, examples=["heart failure"])],
-        limit: Annotated[int, Query(ge=1, le=100)] = 20,
+        q: Annotated[Words, Query(**_example(_WORDS))],
+        limit: Annotated[Limit, Query()] = _DEFAULT_LIMIT,
     ) -> SearchResults:
-        """Billable codes, by words of the title or by the start of a code."""
-        found = await service.run(request, lambda: service.models.search.find(q))
-        knowledge = service.models.coder.knowledge
-        return SearchResults(results=[_summary(knowledge, label) for label in found[:limit]])
+        """Billable codes, by a clinician's words, words of the title or the start of a code."""
+        return await search(request, q, limit)
+
+    @routes.post("/search", responses=POST_PROBLEMS)
+    async def search_codes_by_body(
+        request: Request, body: Annotated[SearchRequest, Body(examples=[{"q": _WORDS}])]
+    ) -> SearchResults:
+        """The same search, with no words in the URL for a proxy to log."""
+        return await search(request, body.q, body.limit)
 
     @routes.get("/{code}", responses=problems(404, 422, 503))
-    async def get_code(code: Annotated[str, Path(examples=["428.23"])]) -> CodeDetail:
+    async def get_code(code: Annotated[str, Path(**_example(_CODE))]) -> CodeDetail:
         """One code or heading. Write the dot: 401.9 is a diagnosis, and 40.19 a procedure."""
         knowledge = service.models.coder.knowledge
         labels, code = knowledge.labels, code.strip().upper()

@@ -22,11 +22,16 @@ _EXAMPLES: dict[Format, object] = {
     "ccda": "<section><title>Diagnoses</title><text>Gout</text></section>",
     "hl7": "MSH|^~\\&|||||||MDM^T02|1|P|2.5\nOBX|1|TX|||Gout",
 }
+_SCHEMAS: dict[Format, object] = {
+    "fhir": {"type": "object"},
+    # Swagger sends an XML example as it is only for an object with a named root.
+    "ccda": {"type": "object", "xml": {"name": "ClinicalDocument"}},
+}
 DOCUMENT_BODIES = {
     "requestBody": {
         "content": {
             name: {
-                "schema": {"type": "object" if format == "fhir" else "string"},
+                "schema": _SCHEMAS.get(format, {"type": "string"}),
                 "example": _EXAMPLES[format],
             }
             for name, format in MEDIA_TYPES.items()

@@ -2,6 +2,8 @@ import pytest
 
 from tests.api.clients import problem_of
 
+SEARCH = "/codes/search"
+
 
 def test_the_dot_tells_a_procedure_from_a_diagnosis(client):
     assert client.get("/codes/00.29").json()["kind"] == "procedure"
@@ -41,6 +43,45 @@ def test_a_heading_gives_its_children_and_has_no_group(client):
 )
 def test_search_finds_by_words_or_by_the_start_of_a_code(client, query, code):
     assert code in [r["code"] for r in client.get("/codes", params={"q": query}).json()["results"]]
+
+
+@pytest.mark.parametrize(
+    ("query", "code"),
+    [
+        ("COPD", "496"),
+        ("copd exacerbation", "491.21"),
+        ("type 2 diabetes", "250.00"),
+        ("uncontrolled type 2 diabetes", "250.02"),
+        ("acute kidney injury", "584.9"),
+        ("gerd", "530.81"),
+        ("low back pain", "724.2"),
+        ("melena", "578.1"),
+        ("stroke", "434.91"),
+        ("ms", "340"),
+        ("left knee pain", "719.46"),
+        ("hypertenion", "401.9"),
+        ("hyperten", "401.9"),
+        ("lap chole", "51.23"),
+        ("Gout with other specified manifestations", "274.89"),
+    ],
+)
+def test_a_clinicians_words_find_their_code_first(client, query, code):
+    assert client.post(SEARCH, json={"q": query}).json()["results"][0]["code"] == code
+
+
+def test_a_search_by_body_is_the_same_search(client):
+    search = {"q": "diabetes", "limit": 100}
+    results = client.post(SEARCH, json=search).json()["results"]
+    assert results == client.get("/codes", params=search).json()["results"]
+    assert len({result["code"] for result in results if result["billable"]}) == 100
+
+
+@pytest.mark.parametrize(
+    ("body", "named"),
+    [({}, "q"), ({"q": "a" * 201}, "q"), ({"q": "a", "limit": "3"}, "limit"), ([], "body")],
+)
+def test_a_bad_search_by_body_is_a_422(client, body, named):
+    assert problem_of(client.post(SEARCH, json=body), 422).startswith(named)
 
 
 @pytest.mark.parametrize(

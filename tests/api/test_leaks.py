@@ -74,6 +74,7 @@ def provoke_errors(client):
     ):
         yield client.get(path.format(MARKER))
     yield client.get(f"/codes?q={MARKER * 20}")
+    yield client.post("/codes/search", json={"q": MARKER * 20, MARKER: 1})
     upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
     yield client.get(f"/{MARKER}", headers=upgrade | {"Sec-WebSocket-Key": "A" * 22 + "=="})
 
