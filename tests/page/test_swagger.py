@@ -1,0 +1,44 @@
+"""Swagger's own examples, sent by its Execute button."""
+
+from playwright.sync_api import expect
+
+from tests.api.clients import client_of
+
+
+def open_route(page, method, path):
+    # By class, since finding a role in so large a page takes most of a second.
+    route = page.locator(f".opblock-{method}", has=page.locator(f'[data-path="{path}"]'))
+    route.locator(".opblock-summary-control").click()
+    route.locator(".try-out__btn").click()
+    return route
+
+
+def execute(page, route):
+    with page.expect_response(lambda reply: reply.request.resource_type == "fetch") as sent:
+        route.locator("button.execute").click()
+    return sent.value
+
+
+def test_execute_works_for_every_route_and_media_type(page, service):
+    with client_of(service.url) as client:
+        paths = client.get("/openapi.json").json()["paths"]
+    page.goto(f"{service.url}/docs")
+    for path, operations in paths.items():
+        for method, operation in operations.items():
+            route = open_route(page, method, path)
+            for media_type in operation.get("requestBody", {}).get("content", [None]):
+                if media_type:
+                    route.locator(".body-param-content-type select").select_option(media_type)
+                reply = execute(page, route)
+                assert reply.status == 200, (path, media_type, reply.request.post_data)
+                assert reply.request.headers.get("content-type") == media_type
+                if path.startswith("/code"):
+                    assert '"title"' in reply.text(), (path, media_type)
+            route.locator(".opblock-summary-control").click()
+
+
+def test_execute_works_under_a_path_prefix(page, proxy):
+    page.goto(f"{proxy.url}docs")
+    route = open_route(page, "post", "/code-note")
+    assert execute(page, route).url.startswith(proxy.url)
+    expect(route.locator(".live-responses-table")).to_contain_text('"428.23"')
