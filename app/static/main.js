@@ -2,7 +2,9 @@
 
 import { startCoding } from "./coding/tab.js";
 import { byId } from "./shared/dom.js";
+import { ignoreSecondClicks } from "./shared/double-clicks.js";
 import { announce } from "./shared/messages.js";
+import { stopWaiting } from "./shared/waiting.js";
 import { startThoughts } from "./thoughts/tab.js";
 
 const tabs = [...document.querySelectorAll("[role=tab]")];
@@ -13,16 +15,20 @@ function showTab(shown) {
     tab.tabIndex = tab === shown ? 0 : -1;
     byId(tab.getAttribute("aria-controls")).hidden = tab !== shown;
   }
+}
+
+function switchTo(tab) {
+  showTab(tab);
   announce("");
 }
 
 for (const [place, tab] of tabs.entries()) {
-  tab.addEventListener("click", () => showTab(tab));
+  tab.addEventListener("click", () => switchTo(tab));
   tab.addEventListener("keydown", ({ key }) => {
     const other = tabs[1 - place];
     const next = { ArrowLeft: other, ArrowRight: other, Home: tabs[0], End: tabs[1] }[key];
     if (!next) return;
-    showTab(next);
+    switchTo(next);
     next.focus();
   });
 }
@@ -37,6 +43,12 @@ addEventListener("keydown", (event) => {
   event.target.form.querySelector(".primary").click();
 });
 
+addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape" || document.querySelector("dialog[open]")) return;
+  stopWaiting(document.querySelector("[role=tabpanel]:not([hidden]) form"));
+});
+
+ignoreSecondClicks();
 const coding = startCoding();
 const thoughts = startThoughts();
 
@@ -47,8 +59,9 @@ for (const type of ["dragover", "dragleave", "drop"]) {
     event.preventDefault();
     document.body.classList.toggle("dropping", type === "dragover");
     if (type !== "drop") return;
-    showTab(tabs[0]);
+    // In this order, so that a form on the hidden tab counts as out of sight.
     coding.codeFiles([...event.dataTransfer.files]);
+    showTab(tabs[0]);
   });
 }
 

@@ -1,5 +1,6 @@
 """What a coder does at the page."""
 
+import re
 from pathlib import Path
 
 from playwright.sync_api import Page, expect
@@ -29,6 +30,7 @@ class Coder:
         self.text = page.get_by_label("Note text")
         self.note = page.locator("#note")
         self.status = page.locator("#status")
+        self.waits = page.locator("#waits")
         self.errors = page.locator("#coding-errors")
         self.final_codes = page.locator("#claim .code")
         self.chosen = self.note.locator("mark.chosen")
@@ -50,6 +52,15 @@ class Coder:
         self.send(text)
         expect(self.note).to_be_visible()
 
+    def edit(self, text=None, age=None):
+        self.button("Edit the note").click()
+        if age:
+            self.page.get_by_label("Age in years").fill(age)
+        self.code(text or self.text.input_value())
+
+    def final_row(self, code):
+        return self.page.locator(f'#claim [data-code="{code}"]')
+
     def drop(self, files: dict[str, bytes]):
         self.page.evaluate(DROP, [[name, list(data)] for name, data in files.items()])
 
@@ -66,7 +77,7 @@ class Coder:
 
     def download(self, folder: Path) -> Path:
         with self.page.expect_download() as started:
-            self.page.get_by_role("button", name="Download").click()
+            self.page.get_by_role("button", name=re.compile("^Download")).click()
         started.value.save_as(path := folder / started.value.suggested_filename)
         return path
 

@@ -64,3 +64,9 @@ def page(browser):
 def coder(page, service):
     page.goto(service.url)
     return Coder(page)
+
+
+@pytest.fixture
+def proxied(page, proxy):
+    page.goto(proxy.url)
+    return Coder(page)

@@ -1,5 +1,6 @@
 """A reverse proxy that serves under a path prefix, and that a test can stall or make refuse."""
 
+import sys
 import threading
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -49,6 +50,11 @@ def running_proxy(upstream):
 
     class Server(ThreadingHTTPServer):
         request_queue_size = 64
+
+        def handle_error(self, request, client_address):
+            """A page that has stopped waiting has hung up."""
+            if not isinstance(sys.exception(), ConnectionError):
+                super().handle_error(request, client_address)
 
     with client_of(upstream) as client, Server(("127.0.0.1", 0), Handler) as server:
         proxy.url = f"http://127.0.0.1:{server.server_port}{PREFIX}/"

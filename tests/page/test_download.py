@@ -18,29 +18,45 @@ def review_two_notes(coder, page):
     page.get_by_label("Note ID").fill("stay-1")
     page.get_by_label("Patient ID").fill("p-1")
     coder.code()
-    for name in ("Accept 428.0", "Accept 272.7", "Accept 34.91", "Put 272.7 1st", "Next note"):
+    for name in ("Accept 428.0", "Accept 272.7", "Accept 34.91", "Put 272.7 1st"):
         coder.button(name).click()
+    coder.press("Shift+R", "n")
     page.get_by_label("Note ID").fill("stay-1")
     page.get_by_label("Setting").select_option("outpatient")
     coder.code('- Café visit 😀, "unwell"; see below\nSepticemia.')
     coder.pick("/", "038.9", "038.9")
+    coder.press("Shift+R")
 
 
-def test_the_download_holds_each_note_that_has_a_diagnosis(coder, page, tmp_path):
+def test_the_download_holds_each_finished_note_and_no_example(coder, page, tmp_path):
     review_two_notes(coder, page)
     coder.press("n")
-    coder.code("Gout.")
+    page.get_by_label("Note ID").fill("tap")
+    page.get_by_label("Setting").select_option("inpatient")
+    coder.code("Thoracentesis.")
+    coder.pick("/", "34.91", "34.91")
+    coder.press("Shift+R", "n")
+    coder.button("Clinic visit").click()
+    expect(coder.note).to_be_visible()
+    coder.press("Shift+A", "n")
+    coder.code()
+    coder.button("Accept 428.0").click()
     rows = read_table(coder.download(tmp_path), COLUMNS)
     second = '\'- Café visit 😀, "unwell"; see below\nSepticemia.'
     assert [[row.cells[column] for column in COLUMNS] for row in rows] == [
         ["stay-1", "p-1", "inpatient", NOTE, "272.7; 428.0; ", "34.91; "],
         ["stay-1 (2)", "", "outpatient", second, "038.9; ", ""],
+        ["tap", "", "inpatient", "Thoracentesis.", "", "34.91; "],
     ]
-    expect(coder.status).to_contain_text("Left out 1 with no accepted diagnosis")
+    expect(coder.status).to_contain_text("Left out 1 unfinished note. Left out 1 example.")
 
 
 def test_the_download_trains(coder, page, tmp_path):
     review_two_notes(coder, page)
+    coder.press("n")
+    coder.code("Cystoscopy.")
+    coder.pick("/", "57.32", "57.32")
+    coder.press("Shift+R")
     notes, out = coder.download(tmp_path), tmp_path / "site"
     flags = ["--notes", notes, "--init", "default", "--out", out, "--epochs", "1"]
     command = [NOTECODER, "train", "coding", *flags]
@@ -53,7 +69,7 @@ def test_the_download_trains(coder, page, tmp_path):
 
     before, after = counts(DEFAULT_MODELS / "coding"), counts(out)
     risen = {code for code in after if after[code] > before[code]}
-    assert risen == {"272.7", "428.0", "34.91", "038.9"}
+    assert risen == {"272.7", "428.0", "34.91", "038.9", "57.32"}
 
 
 def test_no_cell_is_a_formula_whatever_the_spreadsheet_splits_at(coder, page, tmp_path):
@@ -77,16 +93,24 @@ def test_work_that_is_not_downloaded_is_marked_and_guarded(coder, page, tmp_path
     coder.text.fill("Half typed")
     assert coder.is_warned_on_leaving()
     coder.code()
-    coder.press("a")
-    coder.button("Accept 427.31").click()
-    coder.button("Accept 272.7").click()
+    coder.press("Shift+A")
     expect(state).to_have_text("1 not downloaded")
-    assert coder.is_warned_on_leaving()
     coder.download(tmp_path)
+    # The page can't tell a saved download from a refused one.
+    expect(state).to_have_text("Was the file saved?")
+    assert coder.is_warned_on_leaving()
+    coder.button("Yes, saved").click()
     expect(state).to_have_text("All downloaded")
     assert not coder.is_warned_on_leaving()
-    coder.press("Shift+A", "n")
+    coder.edit(f"{NOTE} Slept well.")
     assert coder.is_warned_on_leaving()
+    coder.press("Shift+R")
+    coder.download(tmp_path)
+    coder.press("Shift+D")
+    assert not coder.is_warned_on_leaving()
+    coder.button("Reject 427.31").click()
+    assert coder.is_warned_on_leaving()
+    coder.press("n")
 
     remove = page.get_by_role("button", name="Remove note-")
     remove.click()  # Playwright declines the question.
@@ -94,3 +118,18 @@ def test_work_that_is_not_downloaded_is_marked_and_guarded(coder, page, tmp_path
     remove.click()
     expect(page.get_by_text("No notes yet")).to_be_visible()
     assert not coder.is_warned_on_leaving()
+
+
+def test_queued_files_and_rejections_are_guarded_and_an_example_is_not(proxied, proxy):
+    proxied.button("Clinic visit").click()
+    expect(proxied.note).to_be_visible()
+    proxied.press("Shift+A")
+    assert not proxied.is_warned_on_leaving()
+    proxy.flowing.clear()
+    proxied.drop({"a.txt": b"Gout."})
+    assert proxied.is_warned_on_leaving()
+    proxy.flowing.set()
+    expect(proxied.note).to_have_text("Gout.")
+    assert proxied.is_warned_on_leaving()
+    proxied.press("Shift+R")
+    assert proxied.is_warned_on_leaving()

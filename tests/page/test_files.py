@@ -4,7 +4,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.coder import Coder
+from notecoder.tables.reading import read_table
 
 TEXT = "Seen at the café. Atrial fibrillation."
 FHIR = {
@@ -16,6 +16,7 @@ CCDA = f"""<ClinicalDocument xmlns="urn:hl7-org:v3"><component><structuredBody><
 <section><text>{TEXT}</text></section></component></structuredBody></component>
 </ClinicalDocument>"""
 HL7 = f"MSH|^~\\&|||||20240101||MDM^T02|1|P|2.5\rOBX|1|TX|||{TEXT}||||||F\r"
+OUTPATIENT_HL7 = HL7.replace("\rOBX", "\rPV1|1|O\rOBX").encode()
 FILES = {
     "windows.TXT": f"😀\r\n\r\n{TEXT}\r\n".encode("utf-16"),
     "old.txt": TEXT.encode("cp1252"),
@@ -28,9 +29,8 @@ FILES = {
 
 
 @pytest.fixture
-def coder(page, proxy):
-    page.goto(proxy.url)
-    return Coder(page)
+def coder(proxied):
+    return proxied
 
 
 def test_dropped_files_of_each_format_are_reviewed_in_turn(coder, page, proxy):
@@ -53,7 +53,7 @@ def test_a_chosen_file_takes_the_options_but_no_name_or_id_is_sent(coder, page, 
     chooser.value.set_files({"name": "Ortiz.txt", "mimeType": "", "buffer": b"Gout."})
     expect(page.locator("#note-facts")).to_have_text("Inpatient · Age 70 · Patient p-77")
     posted = [request for request in proxy.requests if request[2]]
-    assert posted == [("/tools/coding/code-note?setting=inpatient&age=70", "text/plain", b"Gout.")]
+    assert posted == [("/tools/coding/code-note?top_k=100&age=70", "text/plain", b"Gout.")]
 
 
 def test_a_bad_file_is_named_and_costs_neither_the_others_nor_typed_text(coder):
@@ -63,3 +63,54 @@ def test_a_bad_file_is_named_and_costs_neither_the_others_nor_typed_text(coder):
     expect(coder.errors.locator("p")).to_contain_text(["scan.pdf: The page reads", "broken.json:"])
     coder.press("n")
     expect(coder.text).to_have_value("Half typed")
+
+
+def test_a_failed_file_stays_listed_until_it_is_removed_or_coded(coder, page):
+    coder.drop({"scan.gif": b"GIF89a", "late.txt": b" ", "good.txt": b"Gout."})
+    expect(coder.note).to_have_text("Gout.")
+    coder.button("Dismiss").click()
+    expect(coder.errors).to_be_empty()
+    coder.button("Next note").click()
+    failed = page.locator("#sitting .failed")
+    expect(failed).to_contain_text(["scan.gifNot coded. The page reads", "late.txtNot coded."])
+    coder.drop({"late.txt": b"Asthma."})
+    expect(coder.note).to_have_text("Asthma.")
+    coder.press("n")
+    expect(failed).to_have_count(1)
+    coder.button("Remove scan.gif").click()
+    expect(page.locator("#sitting strong")).to_have_text(["good.txt", "late.txt"])
+
+
+@pytest.mark.parametrize("cover", ["Clinic visit", "Thought records"])
+def test_a_form_that_is_out_of_sight_puts_nothing_on_a_file(coder, page, tmp_path, cover):
+    for label, value in {"Patient ID": "p-1", "Note ID": "n-1", "Age in years": "70"}.items():
+        page.get_by_label(label).fill(value)
+    page.get_by_label("Sex").select_option("male")
+    page.get_by_label("Setting").select_option("outpatient")
+    page.get_by_text(cover, exact=True).click()
+    expect(coder.text).to_be_hidden()
+    coder.drop({"other.txt": b"Gout."})
+    expect(page.locator("#note-id")).to_have_text("other.txt")
+    expect(page.locator("#note-facts")).to_have_text("Inpatient")
+    expect(coder.status).to_contain_text("were not used")
+    coder.press("Shift+A")
+    (row,) = read_table(coder.download(tmp_path), ["id", "patient_id"])
+    assert (row.text("id"), row.text("patient_id")) == ("other.txt", "")
+
+
+def test_a_documents_own_setting_counts_unless_one_is_chosen(coder, page):
+    coder.drop({"visit.hl7": OUTPATIENT_HL7})
+    expect(page.locator("#note-facts")).to_have_text("Outpatient")
+    coder.edit(age="50")
+    expect(page.locator("#note-facts")).to_have_text("Outpatient · Age 50")
+    coder.press("n")
+    page.get_by_label("Setting").select_option("inpatient")
+    coder.drop({"stay.hl7": OUTPATIENT_HL7})
+    expect(page.locator("#note-facts")).to_have_text("Inpatient")
+
+
+def test_a_cancelled_document_is_still_cancelled_after_an_edit(coder, page):
+    coder.drop({"void.hl7": HL7.replace("T02", "T11").encode()})
+    coder.edit(age="50")
+    expect(page.locator("#note-warnings")).to_contain_text("marked as cancelled")
+    expect(page.locator("#accept-rest")).to_have_text("Nothing left to decide")

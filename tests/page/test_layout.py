@@ -29,7 +29,7 @@ IS_UNCOVERED = """(one) => {
 }"""
 
 
-@pytest.mark.parametrize(("width", "height"), [(1366, 650), (1120, 700), (768, 1024), (320, 640)])
+@pytest.mark.parametrize(("width", "height"), [(1366, 650), (1000, 526), (768, 1024), (320, 640)])
 def test_nothing_is_clipped_or_overlapping(coder, page, width, height):
     page.set_viewport_size({"width": width, "height": height})
     assert page.evaluate(MISFITS) == []
@@ -38,6 +38,10 @@ def test_nothing_is_clipped_or_overlapping(coder, page, width, height):
     coder.press("Shift+A")
     coder.pick("/", "804.45", "804.45")  # The longest title.
     assert page.evaluate(MISFITS) == []
+
+    coder.press("l")
+    assert page.evaluate(MISFITS) == []
+    coder.press("h")
 
     coder.select("272.7")
     coder.press("k", "j")
@@ -53,3 +57,19 @@ def test_nothing_is_clipped_or_overlapping(coder, page, width, height):
     coder.button("With self-harm wording").click()
     expect(page.get_by_role("heading", name="Possible self-harm wording")).to_be_visible()
     assert page.evaluate(MISFITS) == []
+
+
+@pytest.mark.parametrize(("width", "height"), [(1093, 526), (768, 1024), (375, 667)])
+def test_the_final_codes_are_in_sight_or_one_press_away(coder, page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    denied = "fever cough asthma anemia pneumonia sepsis syncope headache nausea diarrhea".split()
+    coder.code("Gout. " + " ".join(f"No {name}." for name in denied))
+    coder.button("Accept 274.9").click()
+    if width < 1000:
+        expect(coder.button("Final codes (1)")).to_be_in_viewport(ratio=0.99)
+        coder.button("Final codes (1)").click()
+    assert coder.final_codes.evaluate(IS_UNCOVERED)
+    expect(coder.button("Copy")).to_be_in_viewport()
+    if width < 1000:
+        coder.button("Suggestions").click()
+    assert coder.row("274.9").locator(".code").evaluate(IS_UNCOVERED)

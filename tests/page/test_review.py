@@ -3,9 +3,14 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.api.clients import client_of
 from tests.page.coder import NOTE
 
 FILLER = "She slept well and ate her breakfast.\n" * 60
+PROBLEMS = (
+    "Gout, Asthma, Hypothyroidism, Atrial fibrillation, Hyperlipidemia, GERD, Depression, Anemia, "
+    "Osteoporosis, Glaucoma, Psoriasis, Migraine, Hypokalemia, Obesity, Sleep apnea, Pneumonia"
+).split(", ")
 
 
 def is_in_frame(mark, frame):
@@ -170,26 +175,26 @@ def test_a_note_with_no_codes_has_a_warning_and_can_still_be_coded(coder, page):
     coder.code("...")
     expect(page.locator("#note-warnings")).to_contain_text("No code is likely")
     coder.press("a", "j", "s", "e", "p", "l", "u", "w", "c", "d")
-    expect(coder.status).to_have_text("Accept a diagnosis first.")
+    expect(coder.status).to_have_text("No note of your own is finished. No code accepted.")
     coder.pick("/", "E888.9", "E888.9")
     expect(page.locator("#claim")).to_contain_text("An E code can't be the principal")
 
 
-def test_an_edit_keeps_the_decisions_and_the_next_notes_draft(coder, page):
-    coder.code("Gout. Atrial fibrillation.")
-    coder.press("Shift+A", "n")
-    coder.text.fill("Half typed")
-    page.locator("#sitting .bare").click()
-    coder.button("Edit the note").click()
-    page.get_by_label("Setting").select_option("outpatient")
-    coder.code("Gout. Hypothyroidism.")
-    expect(page.locator("#note-facts")).to_have_text("Outpatient")
-    assert sorted(coder.final_codes.all_text_contents()) == ["274.9", "427.31"]
-    coder.press("w")
-    expect(coder.row("244.9").locator(".main")).to_be_focused()
-    coder.press("n")
-    expect(coder.text).to_have_value("Half typed")
-    expect(page.locator("#sitting li")).to_have_count(1)
+def test_a_long_note_still_shows_its_near_misses(coder, page, service):
+    coder.code(text := "DISCHARGE DIAGNOSES:\n" + "\n".join(f"- {name}." for name in PROBLEMS))
+    with client_of(service.url) as client:
+        ranked = client.post("/code-note", json={"text": text, "top_k": 100}).json()["frequent"]
+    near_misses = [entry["code"] for entry in ranked if not entry["recommended"]]
+    assert len(ranked) - len(near_misses) > 10
+    listed = page.get_by_label("Frequent codes").locator(".code").all_text_contents()
+    assert set(near_misses[:10]) <= set(listed)
+    assert page.get_by_label("Frequent codes").locator("details .row").count() <= 10
+
+
+def test_search_takes_a_clinicians_words(coder):
+    coder.code("Seen today.")
+    for words, code in [("COPD", "496"), ("acute kidney injury", "584.9"), ("stroke", "434.91")]:
+        coder.pick("/", words, code)
 
 
 @pytest.mark.parametrize(

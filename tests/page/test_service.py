@@ -1,4 +1,4 @@
-"""The page and the service: keys, refusals, a proxy, the policy and Swagger."""
+"""The page and the service: keys, refusals, a proxy and the policy."""
 
 import re
 from pathlib import Path
@@ -12,12 +12,6 @@ from tests.api.clients import client_of
 from tests.page.coder import NOTE, Coder
 
 STATIC = Path(__file__).parents[2] / "app" / "static"
-
-
-@pytest.fixture
-def proxied(page, proxy):
-    page.goto(proxy.url)
-    return Coder(page)
 
 
 def test_it_asks_for_a_key_and_forgets_it_on_reloading(page):
@@ -42,12 +36,15 @@ def test_it_asks_for_a_key_and_forgets_it_on_reloading(page):
         expect(key).to_be_visible()
 
 
-def test_it_works_under_a_path_prefix_and_no_url_holds_the_note(proxied, proxy):
+def test_it_works_under_a_path_prefix_and_no_url_holds_any_words(proxied, proxy):
     proxied.code("Mrs Ortiz has gout.")
     proxied.pick("s", "274.01", "274.01")
+    proxied.pick("/", "melena", "578.1")
     paths = [path for path, _, _ in proxy.requests]
     assert all(path.startswith("/tools/coding/") for path in paths)
-    assert not re.search("ortiz|gout", " ".join([*paths, proxied.page.url]), re.IGNORECASE)
+    assert not re.search(
+        "ortiz|gout|melena|q=", " ".join([*paths, proxied.page.url]), re.IGNORECASE
+    )
 
 
 def test_a_prefix_typed_without_its_closing_slash_works_too(page, proxy):
@@ -55,17 +52,6 @@ def test_a_prefix_typed_without_its_closing_slash_works_too(page, proxy):
     page.wait_for_url(proxy.url)
     Coder(page).code(NOTE)
     expect(Coder(page).row("427.31")).to_be_visible()
-
-
-def test_while_it_waits_it_says_so_and_sends_nothing_twice(proxied, proxy):
-    proxy.flowing.clear()
-    proxied.send(NOTE)
-    expect(proxied.status).to_have_text("Coding…")
-    expect(proxied.text).not_to_be_editable()
-    proxied.press("Enter")
-    proxy.flowing.set()
-    expect(proxied.note).to_be_visible()
-    assert len([body for _, _, body in proxy.requests if body]) == 1
 
 
 @pytest.mark.parametrize(
@@ -82,9 +68,14 @@ def test_a_failure_is_explained_and_the_note_is_kept(proxied, proxy, refusals, m
     expect(proxied.errors).to_be_empty()
 
 
-def test_the_services_own_cause_is_shown(coder):
+def test_the_services_own_cause_is_shown_in_plain_words(coder, page):
     coder.send(" \n")
-    expect(coder.errors).to_contain_text("Text is blank")
+    expect(coder.errors.locator("p")).to_have_text("Error: The note is blank.")
+    page.get_by_label("Age in years").evaluate("field => field.removeAttribute('max')")
+    page.get_by_label("Age in years").fill("130")
+    coder.send(" \n")
+    both = "Error: The note is blank. The age should be less than 125."
+    expect(coder.errors.locator("p")).to_have_text(both)
 
 
 @pytest.mark.parametrize("path", ["/", "/static/index.html", "/static/main.js"])
@@ -107,15 +98,3 @@ def test_no_field_is_spell_checked_or_remembered(coder, page):
 def test_every_reason_for_setting_aside_has_its_words():
     source = (STATIC / "coding" / "explanation.js").read_text(encoding="utf-8")
     assert set(re.findall(r"^  (\w+): \[", source, re.MULTILINE)) == set(REASONS)
-
-
-@pytest.mark.parametrize("prefixed", [False, True])
-def test_swaggers_try_it_out_codes_its_example(page, service, proxy, prefixed):
-    page.goto(f"{proxy.url}docs" if prefixed else f"{service.url}/docs")
-    route = page.locator(".opblock", has=page.locator('[data-path="/code-note"]'))
-    route.locator(".opblock-summary-control").click()
-    route.get_by_role("button", name="Try it out").click()
-    route.get_by_role("button", name="Execute").click()
-    reply = route.locator(".live-responses-table .response")
-    expect(reply.locator(".response-col_status")).to_have_text("200")
-    expect(reply).to_contain_text('"428.23"')

@@ -2,6 +2,7 @@
 
 import { byId, element, fill, setAvailable } from "../shared/dom.js";
 import { warningNotice } from "../shared/messages.js";
+import { doubtTag } from "./explanation.js";
 
 const EMPTY = "Nothing is accepted yet. Codes gather here in claim order.";
 
@@ -9,7 +10,7 @@ export class ClaimPane {
   #claim = byId("claim");
   #review;
   #actions;
-  #shownCodes = null;
+  #drawn = null;
 
   constructor(review, actions) {
     this.#review = review;
@@ -17,10 +18,12 @@ export class ClaimPane {
   }
 
   update(selected) {
-    const { claim, waiting, canUndo } = this.#review;
+    const { claim, waiting, doubted, canUndo } = this.#review;
     const codes = claim.map(({ code }) => code);
-    if (codes.join() !== this.#shownCodes) this.#rebuild();
-    this.#shownCodes = codes.join();
+    const ordered = ["diagnosis", "procedure"].map((kind) => this.#review.isOrdered(kind));
+    const state = JSON.stringify([codes, ordered, doubted.map(({ code }) => code)]);
+    if (state !== this.#drawn) this.#rebuild();
+    this.#drawn = state;
     const tabStop = codes.includes(selected) ? selected : codes[0];
     for (const row of this.#claim.querySelectorAll(".row")) {
       const { code } = row.dataset;
@@ -34,7 +37,11 @@ export class ClaimPane {
     setAvailable(byId("accept-rest"), waiting.length > 0);
     byId("accept-rest").textContent = waiting.length
       ? `Accept ${waiting.length} recommended`
-      : "Nothing left to decide";
+      : doubted.length
+        ? `${doubted.length} to check after the edit`
+        : "Nothing left to decide";
+    byId("reject-rest").hidden = waiting.length === 0;
+    byId("claim-count").textContent = claim.length;
   }
 
   #rebuild() {
@@ -63,7 +70,9 @@ export class ClaimPane {
   }
 
   #row({ code, kind, title }, place, count) {
-    const { select, move, toggle } = this.#actions;
+    const { select, move, toggle, keep } = this.#actions;
+    const doubt = this.#review.doubt(code);
+    const isHeld = place === 0 && this.#review.isOrdered(kind);
     const control = (name, symbol, onclick, available = true) => {
       const attributes = { "aria-label": name, title: name, value: name, onclick };
       const button = element("button.icon", attributes, symbol);
@@ -89,11 +98,22 @@ export class ClaimPane {
       element(
         "span.controls",
         {},
-        control(`Put ${code} 1st`, "1st", () => move(code, -Infinity), place > 0),
+        control(`Put ${code} 1st`, "1st", () => move(code, -Infinity), !isHeld),
         control(`Move ${code} up`, "↑", () => move(code, -1), place > 0),
         control(`Move ${code} down`, "↓", () => move(code, 1), place < count - 1),
         control(`Remove ${code}`, "✕", () => toggle(code, "rejected")),
       ),
+      doubt &&
+        element(
+          "div.doubted",
+          {},
+          doubtTag(doubt),
+          element(
+            "button.small",
+            { "aria-label": `Keep ${code}`, value: code, onclick: () => keep(code) },
+            "Keep",
+          ),
+        ),
     );
   }
 }

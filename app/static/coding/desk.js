@@ -1,10 +1,19 @@
 // The open review: keeps its three panes in step, and does what its buttons and keys ask.
 
+import { byId } from "../shared/dom.js";
 import { announce } from "../shared/messages.js";
 import { counted } from "../shared/wording.js";
 import { ClaimPane } from "./claim-pane.js";
 import { copyText } from "./clipboard.js";
-import { focusedList, focusedRow, focusRow, isListed, neighbour, revealRow } from "./focus.js";
+import {
+  focusedList,
+  focusedRow,
+  focusRow,
+  isListed,
+  neighbour,
+  revealRow,
+  showList,
+} from "./focus.js";
 import { NotePane } from "./note-pane.js";
 import { pickCode } from "./picker.js";
 import { SuggestionsPane } from "./suggestions-pane.js";
@@ -16,13 +25,23 @@ const after = (item, ring) => ring[(ring.indexOf(item) + 1) % ring.length];
 export function openDesk(review, changed) {
   let selected;
   let shownSpan;
-  const rowActions = { select, goTo, toggle, move, swap, reveal };
+  const principal = () => review.accepted("diagnosis")[0]?.code;
+  let reportedPrincipal = principal();
+  const keep = (code) => decide(code, "accepted");
+  const rowActions = { select, goTo, toggle, keep, move, swap, reveal };
   const note = new NotePane(review, (codes) => goTo("suggestions", after(selected, codes)));
   const panes = [note, new SuggestionsPane(review, rowActions), new ClaimPane(review, rowActions)];
 
   function update() {
     for (const pane of panes) pane.update(selected);
     changed();
+  }
+
+  /** Any change may bring another principal diagnosis, and that must never go unsaid. */
+  function report(message) {
+    const isNew = principal() && principal() !== reportedPrincipal;
+    announce(isNew ? `${message} The principal diagnosis is now ${principal()}.` : message);
+    reportedPrincipal = principal();
   }
 
   function reveal(span) {
@@ -39,14 +58,15 @@ export function openDesk(review, changed) {
   }
 
   function goTo(list, code) {
+    showList(list);
     select(code);
     focusRow(list, code);
   }
 
-  /** Makes a change. If that takes the focused row away, the focus goes to the row beside it. */
+  /** Makes a change. If the focused row goes, the selected one or a neighbour takes the focus. */
   function change(edit) {
     const [list, code] = [focusedList(), focusedRow()?.dataset.code];
-    const nearby = [code, neighbour(list, code, 1), neighbour(list, code, -1)];
+    const nearby = [selected, code, neighbour(list, code, 1), neighbour(list, code, -1)];
     edit();
     if (!review.entry(selected)) selected = neighbour("suggestions", selected, -1);
     update();
@@ -57,7 +77,7 @@ export function openDesk(review, changed) {
 
   function decide(code, decision) {
     change(() => review.decide([code], decision));
-    announce(`${code} ${decision}.`);
+    report(`${code} ${decision}.`);
   }
 
   function toggle(code, decision) {
@@ -75,8 +95,8 @@ export function openDesk(review, changed) {
     change(() => review.move(code, steps));
     const entry = review.entry(code);
     const peers = review.accepted(entry.kind);
-    announce(`${code} is ${entry.kind} ${peers.indexOf(entry) + 1} of ${peers.length}.`);
-    revealRow("claim", code);
+    report(`${code} is ${entry.kind} ${peers.indexOf(entry) + 1} of ${peers.length}.`);
+    select(code);
   }
 
   async function swap(code) {
@@ -85,7 +105,7 @@ export function openDesk(review, changed) {
     if (!found) return;
     review.swap(code, found);
     goTo(list, found.code);
-    announce(`${code} swapped for ${found.code}.`);
+    report(`${code} swapped for ${found.code}.`);
   }
 
   async function search() {
@@ -93,22 +113,23 @@ export function openDesk(review, changed) {
     if (!found) return;
     review.add(found);
     goTo("suggestions", found.code);
-    announce(`${found.code} accepted.`);
+    report(`${found.code} accepted.`);
   }
 
   function step(steps) {
     const list = focusedList();
-    const next = neighbour(list, focusedRow()?.dataset.code ?? selected, steps);
+    const next = neighbour(list, selected, steps);
     if (next) goTo(list, next);
   }
 
   function enter(list) {
     const code = isListed(list, selected) ? selected : neighbour(list, selected, 1);
     if (code) goTo(list, code);
+    else showList(list);
   }
 
   function nextWaiting() {
-    const codes = review.waiting.map(({ code }) => code);
+    const codes = [...review.waiting, ...review.doubted].map(({ code }) => code);
     if (codes.length === 0) return announce("Every recommended code is decided.");
     goTo("suggestions", after(selected, codes));
   }
@@ -122,15 +143,16 @@ export function openDesk(review, changed) {
     announce(`Evidence ${evidence.indexOf(span) + 1} of ${evidence.length}: ${span.text}`);
   }
 
-  function acceptRest() {
+  function decideRest(decision) {
     const codes = review.waiting.map(({ code }) => code);
-    change(() => review.decide(codes, "accepted"));
-    announce(`${counted(codes.length, "recommended code")} accepted.`);
+    change(() => review.decide(codes, decision));
+    report(`${counted(codes.length, "recommended code")} ${decision}.`);
   }
 
   function undo() {
-    announce(review.canUndo ? "Undone." : "There is nothing to undo.");
+    if (!review.canUndo) return announce("There is nothing to undo.");
     change(() => review.undo());
+    report("Undone.");
   }
 
   async function copy() {
@@ -140,13 +162,18 @@ export function openDesk(review, changed) {
     announce(`${copied ? "Copied" : "The browser refused to copy"}: ${codes.join(", ")}`);
   }
 
-  /** An action on the code that has the focus, or else on the selected one. */
+  /** Keys act on the selected code, even where a click has left the focus in another row. */
   const onCode =
     (action, ...rest) =>
     () => {
-      const code = focusedRow()?.dataset.code ?? selected;
-      if (code) action(code, ...rest);
+      if (selected) action(selected, ...rest);
     };
+
+  // Not on any focus: at a mouse press, the rows would shift before its click had landed.
+  byId("review").onkeyup = ({ key }) => {
+    const code = key === "Tab" && focusedRow()?.dataset.code;
+    if (code && code !== selected) select(code);
+  };
 
   goTo("suggestions", neighbour("suggestions", null, 1) ?? review.entries[0]?.code);
   scrollTo(0, 0);
@@ -163,7 +190,8 @@ export function openDesk(review, changed) {
     moveDown: onCode(move, 1),
     putFirst: onCode(move, -Infinity),
     nextWaiting,
-    acceptRest,
+    acceptRest: () => decideRest("accepted"),
+    rejectRest: () => decideRest("rejected"),
     search,
     undo,
     copy,

@@ -23,6 +23,12 @@ const REASONS = {
 export const reasonFor = ({ reason }) =>
   REASONS[reason] ?? [spelledOut(reason), spelledOut(reason)];
 
+/** The flag on an accepted code that an edit has undermined. */
+export function doubtTag({ setAside, loss }) {
+  const words = setAside ? `Now set aside: ${reasonFor(setAside)[0].toLowerCase()}` : loss;
+  return element("span.tag.doubt", {}, words);
+}
+
 export function explanation(entry, { reveal, swap }) {
   const fact = (name, ...value) => [element("dt", {}, name), element("dd", {}, ...value)];
   const quotes = entry.evidence.map((span) => quote(span, reveal));

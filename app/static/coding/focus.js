@@ -20,6 +20,14 @@ export function neighbour(list, code, step) {
   return codes.includes(code) ? codes[codes.indexOf(code) + step] : codes[0];
 }
 
+/** A narrow window has room for one of the two lists. */
+export function showList(list) {
+  byId("review").dataset.list = list;
+  for (const button of byId("list-switch").children) {
+    button.setAttribute("aria-pressed", button.value === list);
+  }
+}
+
 export function focusRow(list, code) {
   const row = rowOf(list, code);
   (row?.querySelector(".main") ?? byId("note")).focus({ preventScroll: true });

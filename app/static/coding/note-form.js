@@ -1,32 +1,40 @@
 // Takes a note in: pasted, from files or as an example.
 
-import { NoKey } from "../shared/api.js";
+import { Halt } from "../shared/api.js";
 import { byId, element, fill } from "../shared/dom.js";
-import { announce, isBusy, showErrors, whileBusy } from "../shared/messages.js";
+import { announce, showErrors } from "../shared/messages.js";
+import { isBusy, stopWaiting, whileBusy } from "../shared/waiting.js";
+import { withFieldsNamed } from "../shared/wording.js";
 import { EXAMPLES } from "./examples.js";
-import { codeFile, codeText, FILE_TYPES } from "./requests.js";
+import { codeAgain, codeFile, codeText, FILE_TYPES } from "./requests.js";
 
+// The setting is not among them: a coder's notes mostly share one.
 const BLANK = { text: "", age: "", sex: "", noteId: "", patientId: "" };
+const FIELD_NAMES = { text: "The note", age: "The age", sex: "The sex", setting: "The setting" };
+const UNUSED = "The form's IDs, age and sex were not used.";
+
+const idsIn = ({ noteId, patientId }) => ({ id: noteId.trim(), patientId: patientId.trim() });
 
 export class NoteForm {
   #form = byId("note-form");
   #editing = null;
   #draft = null; // What the form held before an edit borrowed it.
-  #coded;
+  #tab;
 
-  /** Calls `coded(notes, earlier)`, where `earlier` is the review that was being edited. */
-  constructor({ coded, cancelled }) {
-    this.#coded = coded;
+  /** Calls the tab's `coded(outcome)`, or after an edit its `edited` or `cancelled`. */
+  constructor(tab) {
+    this.#tab = tab;
     this.#form.addEventListener("submit", (event) => {
       event.preventDefault();
-      this.#codeTyped();
+      if (!isBusy(this.#form)) this.#codeTyped();
     });
     byId("cancel-edit").addEventListener("click", () => {
-      if (!isBusy(this.#form)) cancelled(this.#stopEditing());
+      stopWaiting(this.#form);
+      tab.cancelled(this.#stopEditing());
     });
     const files = byId("files");
     files.accept = [...FILE_TYPES.keys()].join(",");
-    byId("choose-files").addEventListener("click", () => files.click());
+    byId("choose-files").addEventListener("click", () => this.#isFree() && files.click());
     files.addEventListener("change", () => {
       this.codeFiles([...files.files]);
       files.value = "";
@@ -36,8 +44,8 @@ export class NoteForm {
     fill(byId("note-examples"), EXAMPLES.map(button));
   }
 
-  get hasText() {
-    return this.#values.text.trim() !== "";
+  get hasUnsentWork() {
+    return this.#hasText || isBusy(this.#form) || Boolean(this.#editing);
   }
 
   focus() {
@@ -57,54 +65,63 @@ export class NoteForm {
   }
 
   async codeFiles(files) {
-    if (!this.#isFree() || !this.#form.elements.age.reportValidity()) return;
+    if (files.length === 0 || !this.#isFree()) return;
+    // A form that is out of sight was filled in for some other note.
+    const inSight = !this.#form.closest("[hidden]");
     // An age or an id can describe only one note, and typed text has the first claim to them.
-    const described = files.length === 1 && !this.hasText;
-    const values = { ...this.#values, ...(described ? {} : BLANK) };
+    const described = inSight && files.length === 1 && !this.#hasText;
+    if (described && !this.#form.elements.age.reportValidity()) return;
+    const typed = this.#values;
+    const values = described ? typed : { ...BLANK, setting: inSight ? typed.setting : "" };
+    const { id, patientId } = idsIn(values);
     const job = (file) => ({
-      label: `${file.name}: `,
-      id: values.noteId.trim() || file.name,
-      patientId: values.patientId.trim(),
-      send: () => codeFile(file, values),
+      name: file.name,
+      note: { id: id || file.name, patientId },
+      send: (wait) => codeFile(file, values, wait),
     });
-    const notes = await this.#run(files.map(job));
-    if (notes.length && described) this.#values = BLANK;
-    this.#coded(notes);
+    const outcome = await this.#run(files.map(job));
+    if (outcome.notes.length && described) this.#values = BLANK;
+    const unused = !described && ["age", "sex", "noteId", "patientId"].some((name) => typed[name]);
+    this.#tab.coded({ ...outcome, files: files.map(({ name }) => name), remark: unused && UNUSED });
   }
 
   async #codeTyped() {
-    const values = this.#values;
-    const ids = { id: values.noteId.trim(), patientId: values.patientId.trim() };
-    const notes = await this.#run([{ ...ids, send: () => codeText(values) }]);
-    if (notes.length === 0) return;
+    const [values, review] = [this.#values, this.#editing];
+    const send = (wait) => (review ? codeAgain(review, values, wait) : codeText(values, wait));
+    const outcome = await this.#run([{ note: idsIn(values), send }]);
+    if (review !== this.#editing) return showErrors(byId("coding-errors"), []);
+    if (outcome.notes.length === 0) return;
     this.#values = BLANK;
-    this.#coded(notes, this.#stopEditing());
+    if (review) this.#tab.edited(this.#stopEditing(), outcome.notes[0]);
+    else this.#tab.coded(outcome);
   }
 
   async #codeExample(example) {
-    const id = `Example: ${example.title}`;
-    this.#coded(await this.#run([{ id, patientId: "", send: () => codeText(example) }]));
+    if (!this.#isFree()) return;
+    const note = { id: `Example: ${example.title}`, patientId: "", isExample: true };
+    this.#tab.coded(await this.#run([{ note, send: (wait) => codeText(example, wait) }]));
   }
 
-  /** The notes that were coded. One that fails is reported, and the rest go on. */
+  /** One note that fails is reported, and the rest go on unless they would fail alike. */
   async #run(jobs) {
-    const notes = [];
-    if (isBusy(this.#form)) return notes;
-    const errors = [];
+    const [notes, failures] = [[], []];
     showErrors(byId("coding-errors"), []);
-    await whileBusy(this.#form, "Coding…", async () => {
-      for (const [done, { label = "", id, patientId, send }] of jobs.entries()) {
-        if (jobs.length > 1) announce(`Coding ${done + 1} of ${jobs.length}…`);
+    await whileBusy(this.#form, "Coding…", async (wait) => {
+      let halt = null;
+      for (const [done, { name, note, send }] of jobs.entries()) {
+        if (jobs.length > 1) wait.say(`Coding ${done + 1} of ${jobs.length}…`);
         try {
-          notes.push({ id, patientId, ...(await send()) });
+          if (halt) throw halt;
+          notes.push({ ...note, ...(await send(wait)) });
         } catch (error) {
-          errors.push(label + error.message);
-          if (error instanceof NoKey) break;
+          failures.push({ name, message: withFieldsNamed(error.message, FIELD_NAMES) });
+          if (error instanceof Halt) halt = error;
         }
       }
     });
-    showErrors(byId("coding-errors"), errors);
-    return notes;
+    const worded = ({ name, message }) => (name ? `${name}: ${message}` : message);
+    showErrors(byId("coding-errors"), failures.map(worded));
+    return { notes, failures };
   }
 
   #isFree() {
@@ -115,7 +132,7 @@ export class NoteForm {
 
   #stopEditing() {
     const review = this.#editing;
-    if (review) this.#values = this.#draft;
+    this.#values = this.#draft;
     this.#setEditing(null);
     return review;
   }
@@ -129,8 +146,13 @@ export class NoteForm {
     byId("file-choice").hidden = byId("beside-form").hidden = Boolean(review);
   }
 
+  get #hasText() {
+    return this.#values.text.trim() !== "";
+  }
+
   get #values() {
-    return Object.fromEntries(new FormData(this.#form));
+    const fields = [...this.#form.elements].filter(({ name }) => name);
+    return Object.fromEntries(fields.map(({ name, value }) => [name, value]));
   }
 
   set #values(values) {

@@ -19,6 +19,7 @@ function showPicker(review, swapped, picked) {
   let active = 0;
   let latest = null;
   let family = null;
+  let searching = new AbortController();
 
   function choose(found) {
     if (!found) return;
@@ -64,16 +65,19 @@ function showPicker(review, swapped, picked) {
   }
 
   async function find(words) {
-    if (!swapped) return words ? search(words) : [];
+    const wait = { signal: searching.signal };
+    if (!swapped) return words ? search(words, wait) : [];
     family ??= await relatives(swapped.code);
     if (!words) return family;
     const near = family.filter((found) => matches(found, words));
     const isFar = ({ code, kind }) => kind === swapped.kind && !near.some((n) => n.code === code);
-    return [...near, ...(await search(words)).filter(isFar)];
+    return [...near, ...(await search(words, wait)).filter(isFar)];
   }
 
   /** A slow reply to earlier words is dropped. */
   function refresh(pause) {
+    searching.abort();
+    searching = new AbortController();
     const words = query.value.trim();
     const mine = new Promise((resolve) => setTimeout(resolve, pause))
       .then(() => (latest === mine ? find(words) : []))
@@ -106,6 +110,7 @@ function showPicker(review, swapped, picked) {
     // The event comes late, and may be from the dialog's previous use.
     if (dialog.open) return;
     latest = null;
+    searching.abort();
     picked(null);
   };
 }

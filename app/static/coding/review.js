@@ -1,32 +1,48 @@
 // One note, its suggestions and the coder's decisions. It knows nothing of the page.
 
+import { bareEntry, entriesOf, revisedEntries, weakening } from "./suggestions.js";
+
+const without = (codes, ...unwanted) => codes.filter((code) => !unwanted.includes(code));
+
 export class Review {
+  opened = false;
   // Replaced and never changed, so that undoing is a step back through `#history`.
-  #state = { accepted: [], rejected: [], added: [], reordered: false };
+  #state = {
+    accepted: [],
+    rejected: [],
+    added: [], // Entries for the codes that were found by search.
+    swaps: {}, // By new code: the one that it `replaces`, and the `origin` of a chain of swaps.
+    grounds: {}, // By accepted code: the entry that bore it out when it was accepted.
+    ordered: [], // The kinds of code whose order is the coder's own.
+  };
   #history = [];
   #suggested;
-  #suggestedOrder;
+  #entries;
 
-  /** `earlier` is the review of the same note before an edit. Its decisions are kept. */
-  constructor({ id, patientId, text, reply }, earlier) {
-    Object.assign(this, { id, patientId, text, reply, opened: false });
-    this.#suggested = ["frequent", "few_zero_shot", "set_aside"].flatMap((list) =>
-      reply[list].map((entry) => ({ ...entry, list })),
-    );
-    const { principal, secondary, procedures } = reply.sequence;
-    this.#suggestedOrder = [principal, ...secondary, ...procedures];
-    if (earlier) {
-      const dropped = earlier.claim.filter(({ code }) => !this.entry(code));
-      this.#state = { ...earlier.#state, added: dropped.map((entry) => asAdded(entry)) };
-    }
+  /** `note` is `{ id, patientId, text, reply, isExample }`. */
+  constructor(note) {
+    Object.assign(this, note);
+    this.#suggested = entriesOf(note.reply);
+    this.#setState(this.#state);
+  }
+
+  /** Takes the note as it was coded again. Every decision stays, and can still be undone. */
+  revise(note) {
+    Object.assign(this, note);
+    const needed = [...this.#history, this.#state].flatMap(({ accepted, swaps }) => [
+      ...accepted,
+      ...Object.values(swaps).map(({ origin }) => origin),
+    ]);
+    this.#suggested = revisedEntries(note.reply, this.#suggested, new Set(needed));
+    this.#setState(this.#state);
   }
 
   get entries() {
-    return [...this.#suggested, ...this.#state.added];
+    return [...this.#entries.values()];
   }
 
   entry(code) {
-    return this.entries.find((entry) => entry.code === code);
+    return this.#entries.get(code);
   }
 
   decision(code) {
@@ -34,9 +50,19 @@ export class Review {
     return this.#state.rejected.includes(code) ? "rejected" : "undecided";
   }
 
+  /** How an edit has undermined an accepted code, until the coder accepts it again. */
+  doubt(code) {
+    if (this.decision(code) !== "accepted") return null;
+    return weakening(this.#state.grounds[code], this.#support(code));
+  }
+
   /** The recommended codes that still need a decision. */
   get waiting() {
     return this.entries.filter((e) => e.recommended && this.decision(e.code) === "undecided");
+  }
+
+  get doubted() {
+    return this.claim.filter(({ code }) => this.doubt(code));
   }
 
   /** The accepted codes of one kind, in the coder's order. */
@@ -48,75 +74,114 @@ export class Review {
     return [...this.accepted("diagnosis"), ...this.accepted("procedure")];
   }
 
+  /** Whether a code accepted later will leave the order of this kind alone. */
+  isOrdered(kind) {
+    return this.#state.ordered.includes(kind);
+  }
+
   get canUndo() {
     return this.#history.length > 0;
   }
 
   undo() {
-    this.#state = this.#history.pop() ?? this.#state;
+    this.#setState(this.#history.pop() ?? this.#state);
   }
 
   decide(codes, decision) {
     const changed = codes.filter((code) => this.decision(code) !== decision);
-    if (changed.length === 0) return;
-    const accepted = this.#state.accepted.filter((code) => !changed.includes(code));
-    const rejected = this.#state.rejected.filter((code) => !changed.includes(code));
+    const kept = decision === "accepted" ? codes.filter((code) => this.doubt(code)) : [];
+    if (changed.length + kept.length === 0) return;
+    const accepted = without(this.#state.accepted, ...changed);
+    const rejected = without(this.#state.rejected, ...changed);
     if (decision === "rejected") rejected.push(...changed);
     if (decision === "accepted") {
       for (const code of changed) accepted.splice(this.#placeFor(code, accepted), 0, code);
     }
     this.#change({ accepted, rejected });
+    this.#noteGrounds([...changed, ...kept]);
   }
 
   /** Accepts a code that was found by search. */
   add(found) {
-    const added = this.#addedWith(found);
-    this.decide([found.code], "accepted");
-    this.#state = { ...this.#state, added };
+    if (this.entry(found.code)) return this.decide([found.code], "accepted");
+    const accepted = [...this.#state.accepted, found.code];
+    const rejected = without(this.#state.rejected, found.code);
+    this.#change({ accepted, rejected, added: this.#addedWith(found) });
+    this.#noteGrounds([found.code]);
   }
 
   /** The new code takes the old one's place and, if it has none of its own, its evidence. */
   swap(code, found) {
-    const accepted = this.#state.accepted.filter((other) => other !== found.code);
-    const wasAccepted = accepted.includes(code);
-    const place = wasAccepted ? accepted.indexOf(code) : this.#placeFor(code, accepted);
-    accepted.splice(place, wasAccepted ? 1 : 0, found.code);
-    const rejected = [...this.#state.rejected.filter((other) => other !== found.code), code];
-    this.#change({ accepted, rejected, added: this.#addedWith(found, this.entry(code)) });
-    this.#suggestedOrder = this.#suggestedOrder.flatMap((c) => (c === code ? [c, found.code] : c));
+    const { swaps } = this.#state;
+    const accepted = [...this.#state.accepted];
+    if (!accepted.includes(code)) accepted.splice(this.#placeFor(code, accepted), 0, code);
+    const origin = swaps[code]?.origin ?? code;
+    this.#change({
+      // A code that was accepted already keeps the earlier of the two places.
+      accepted: [...new Set(accepted.map((other) => (other === code ? found.code : other)))],
+      rejected: [...without(this.#state.rejected, found.code), code],
+      added: this.#addedWith(found),
+      swaps: { ...swaps, [found.code]: { replaces: code, origin } },
+    });
+    this.#noteGrounds([found.code]);
   }
 
-  /** Moves an accepted code among those of its kind. Whether it had anywhere to go. */
+  /** Moves an accepted code among those of its kind. Moving the first one up holds it there. */
   move(code, steps) {
-    const peers = this.accepted(this.entry(code).kind).map((entry) => entry.code);
+    const { kind } = this.entry(code);
+    const peers = this.accepted(kind).map((entry) => entry.code);
     const from = peers.indexOf(code);
     const to = Math.max(0, Math.min(peers.length - 1, from + steps));
-    if (from < 0 || from === to) return false;
+    if (from === to && (steps > 0 || this.isOrdered(kind))) return;
     peers.splice(to, 0, ...peers.splice(from, 1));
-    const others = this.#state.accepted.filter((other) => !peers.includes(other));
-    this.#change({ accepted: [...peers, ...others], reordered: true });
-    return true;
+    const accepted = [...peers, ...without(this.#state.accepted, ...peers)];
+    this.#change({ accepted, ordered: [...without(this.#state.ordered, kind), kind] });
   }
 
   /** Where the service would put it, until the coder has chosen an order. After that, last. */
   #placeFor(code, accepted) {
-    const rank = (c) => this.#suggestedOrder.indexOf(c) + 1 || Infinity;
-    const place = accepted.findIndex((other) => rank(other) > rank(code));
-    return place < 0 || this.#state.reordered ? accepted.length : place;
+    const { kind } = this.entry(code);
+    const { principal, secondary, procedures } = this.reply.sequence;
+    const order = [principal, ...secondary, ...procedures];
+    const rank = (c) => order.indexOf(c) + 1 || Infinity;
+    const swappedRank = (c) => Math.min(rank(c), rank(this.#state.swaps[c]?.origin));
+    const isLater = (c) => this.entry(c).kind === kind && swappedRank(c) > swappedRank(code);
+    const place = accepted.findIndex(isLater);
+    return place < 0 || this.isOrdered(kind) ? accepted.length : place;
   }
 
-  #addedWith(found, replaced) {
+  /** The entry that bears a code out: its own, or that of the code that it was swapped for. */
+  #support(code) {
+    const own = this.#suggested.get(code);
+    if (own?.evidence.length) return own;
+    return this.#suggested.get(this.#state.swaps[code]?.origin) ?? own ?? this.entry(code);
+  }
+
+  #noteGrounds(codes) {
+    const grounds = Object.fromEntries(codes.map((code) => [code, this.#support(code)]));
+    this.#state = { ...this.#state, grounds: { ...this.#state.grounds, ...grounds } };
+  }
+
+  #addedWith(found) {
     const { added } = this.#state;
-    return this.entry(found.code) ? added : [...added, asAdded(found, replaced)];
+    return this.entry(found.code) ? added : [...added, bareEntry(found, "added")];
   }
 
   #change(changes) {
     this.#history.push(this.#state);
-    this.#state = { ...this.#state, ...changes };
+    this.#setState({ ...this.#state, ...changes });
   }
-}
 
-function asAdded({ code, kind, title }, replaced) {
-  const evidence = replaced?.evidence ?? [];
-  return { code, kind, title, list: "added", evidence, replaces: replaced?.code };
+  #setState(state) {
+    this.#state = state;
+    this.#entries = new Map(this.#suggested);
+    for (const entry of state.added) {
+      if (!this.#entries.has(entry.code)) this.#entries.set(entry.code, entry);
+    }
+    for (const [code, { replaces }] of Object.entries(state.swaps)) {
+      if (!this.entry(code)) continue;
+      const { evidence } = this.#support(code);
+      this.#entries.set(code, { ...this.entry(code), replaces, evidence });
+    }
+  }
 }

@@ -1,6 +1,7 @@
-// The notes coded since the page was opened, and which of them have been downloaded.
+// The notes coded since the page was opened, the files that failed, and what has been saved.
 
 import { element } from "../shared/dom.js";
+import { counted } from "../shared/wording.js";
 import { Review } from "./review.js";
 import { tableRow, trainingTable } from "./training-table.js";
 
@@ -11,49 +12,83 @@ function timestamp() {
   return local.toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
 }
 
-export const isTrainable = (review) => review.accepted("diagnosis").length > 0;
+/** Why the download leaves a note out, if it does. A model would learn its gaps as the truth. */
+export function whyLeftOut({ isExample, waiting, doubted, claim }) {
+  if (isExample) return "An example";
+  if (waiting.length) return `${counted(waiting.length, "recommended code")} still to decide`;
+  if (doubted.length) return `${counted(doubted.length, "code")} to check after the edit`;
+  return claim.length ? null : "No code accepted";
+}
 
 export class Sitting {
   reviews = [];
-  #downloadedRows = new WeakMap();
+  failures = []; // Each is `{ name, message }`.
+  #savedRows = new Map();
+  // A page is never told whether the browser saved a download, so the coder has to say.
+  #offeredRows = new Map();
 
-  /** Takes the place of `earlier`, if that is given. */
-  add(note, earlier) {
-    // The time keeps ids apart when the downloads of several sittings are joined.
-    const id = this.#unusedId(note.id || `note-${timestamp()}`, earlier);
-    const review = new Review({ ...note, id }, earlier);
-    const place = this.reviews.indexOf(earlier);
-    this.reviews[place < 0 ? this.reviews.length : place] = review;
+  add(note) {
+    const review = new Review(this.#named(note));
+    this.reviews.push(review);
     return review;
   }
 
-  remove(review) {
-    this.reviews = this.reviews.filter((other) => other !== review);
+  revise(review, note) {
+    // An example becomes the coder's own once it has both other words and another name.
+    const isExample = review.isExample && (note.id === review.id || note.text === review.text);
+    review.revise({ ...this.#named(note, review), isExample });
   }
 
-  get trainable() {
-    return this.reviews.filter(isTrainable);
+  /** Each file that was tried again loses its earlier failure. */
+  noteFailures(failures, tried) {
+    this.failures = [...this.failures.filter(({ name }) => !tried.includes(name)), ...failures];
   }
 
+  remove(item) {
+    this.reviews = this.reviews.filter((other) => other !== item);
+    this.failures = this.failures.filter((other) => other !== item);
+  }
+
+  get finished() {
+    return this.reviews.filter((review) => !whyLeftOut(review));
+  }
+
+  /** Even an unopened note is work that a reload would lose. */
   isUnsaved(review) {
-    return review.claim.length > 0 && this.#downloadedRows.get(review) !== tableRow(review);
+    return !review.isExample && !holds(this.#savedRows, review);
   }
 
   get unsaved() {
     return this.reviews.filter((review) => this.isUnsaved(review));
   }
 
-  download() {
-    const href = URL.createObjectURL(trainingTable(this.trainable));
-    element("a", { href, download: `reviewed-notes-${timestamp()}.csv` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    for (const review of this.trainable) this.#downloadedRows.set(review, tableRow(review));
+  get awaitsConfirmation() {
+    return this.unsaved.some((review) => holds(this.#offeredRows, review));
   }
 
-  #unusedId(wanted, earlier) {
-    const taken = this.reviews.filter((review) => review !== earlier).map(({ id }) => id);
+  /** Gives the file's name. */
+  download() {
+    const name = `reviewed-notes-${timestamp()}.csv`;
+    const href = URL.createObjectURL(trainingTable(this.finished));
+    element("a", { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    this.#offeredRows = new Map(this.finished.map((review) => [review, tableRow(review)]));
+    return name;
+  }
+
+  confirmDownload() {
+    this.#savedRows = new Map([...this.#savedRows, ...this.#offeredRows]);
+  }
+
+  #named(note, itself) {
+    // The time keeps ids apart when the downloads of several sittings are joined.
+    const wanted = note.id || `note-${timestamp()}`;
+    const taken = this.reviews.filter((review) => review !== itself).map(({ id }) => id);
     let id = wanted;
     for (let copy = 2; taken.includes(id); copy++) id = `${wanted} (${copy})`;
-    return id;
+    return { ...note, id };
   }
 }
+
+const holds = (rows, review) =>
+  rows.has(review) && !whyLeftOut(review) && rows.get(review) === tableRow(review);

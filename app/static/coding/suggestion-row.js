@@ -1,18 +1,20 @@
 // One code in a list of suggestions, with its Accept and Reject buttons.
 
-import { element } from "../shared/dom.js";
+import { element, fill } from "../shared/dom.js";
 import { scoreBar } from "../shared/score.js";
-import { explanation, reasonFor } from "./explanation.js";
+import { doubtTag, explanation, reasonFor } from "./explanation.js";
 
 export class SuggestionRow {
-  #entry;
   #actions;
   #buttons;
+  #isPrincipal;
+  #tags = element("span");
+  #drawn = "";
   #explanation = null;
 
   constructor(entry, isPrincipal, actions) {
     const { code, title, score } = entry;
-    this.#entry = entry;
+    this.#isPrincipal = isPrincipal;
     this.#actions = actions;
     const toggle = (name, decision, symbol) =>
       element(
@@ -24,13 +26,12 @@ export class SuggestionRow {
         },
         symbol,
       );
-    const tags = tagsOf(entry, isPrincipal).flatMap((tag) => [" ", tag]);
     this.#buttons = {
       main: element(
         "button.bare.main",
         { onclick: () => actions.select(code) },
         element("span.code", {}, code),
-        element("span.wording", {}, element("span.title", {}, title), tags),
+        element("span.wording", {}, element("span.title", {}, title), this.#tags),
         score !== undefined && scoreBar(score),
         element("span.unseen"),
       ),
@@ -42,7 +43,15 @@ export class SuggestionRow {
   }
 
   /** Only the selected row takes Tab, so that a long list is a single stop. */
-  update(decision, isSelected) {
+  update(entry, decision, doubt, isSelected) {
+    const state = JSON.stringify([entry.replaces, decision, doubt, isSelected]);
+    if (state === this.#drawn) return;
+    this.#drawn = state;
+    const tags = [...tagsOf(entry, this.#isPrincipal), ...(doubt ? [doubtTag(doubt)] : [])];
+    fill(
+      this.#tags,
+      tags.flatMap((tag) => [" ", tag]),
+    );
     const { main, accept, reject } = this.#buttons;
     this.element.dataset.decision = main.querySelector(".unseen").textContent = decision;
     this.element.classList.toggle("selected", isSelected);
@@ -52,7 +61,7 @@ export class SuggestionRow {
     for (const button of [main, accept, reject]) button.tabIndex = isSelected ? 0 : -1;
     if (isSelected && !this.#explanation) {
       const { reveal, swap } = this.#actions;
-      this.#explanation = explanation(this.#entry, { reveal, swap: () => swap(this.#entry.code) });
+      this.#explanation = explanation(entry, { reveal, swap: () => swap(entry.code) });
       this.element.append(this.#explanation);
     } else if (!isSelected) {
       this.#explanation?.remove();

@@ -3,11 +3,9 @@
 import { byId, element, fill } from "../shared/dom.js";
 import { counted, percent } from "../shared/wording.js";
 import { SuggestionRow } from "./suggestion-row.js";
+import { isUnlikely, UNLIKELY_BELOW } from "./suggestions.js";
 
-const UNLIKELY_BELOW = 0.05;
 const SHORT_NAMES = { frequent: "Frequent", few_zero_shot: "Rare", set_aside: "Set aside" };
-
-const isUnlikely = ({ score, recommended }) => score < UNLIKELY_BELOW && !recommended;
 
 export class SuggestionsPane {
   #review;
@@ -25,6 +23,8 @@ export class SuggestionsPane {
       section("frequent", "Frequent codes", "", this.#list("frequent")),
       section("few_zero_shot", "Rare codes", chance, this.#list("few_zero_shot")),
       this.#addedSection,
+      review.entries.some(({ list }) => list === "dropped") &&
+        section("dropped", "No longer suggested", "Since the edit", this.#list("dropped")),
       section("set_aside", "Set aside", "Mentioned, but not suggested", this.#list("set_aside")),
     );
     byId("suggestions").scrollTop = 0;
@@ -42,8 +42,10 @@ export class SuggestionsPane {
       this.#rows.delete(code);
     }
     for (const entry of review.entries) {
-      if (!this.#rows.has(entry.code)) this.#added.append(this.#row(entry));
-      this.#rows.get(entry.code).update(review.decision(entry.code), entry.code === selected);
+      const { code } = entry;
+      if (!this.#rows.has(code)) this.#added.append(this.#row(entry));
+      const row = this.#rows.get(code);
+      row.update(entry, review.decision(code), review.doubt(code), code === selected);
     }
     this.#addedSection.hidden = !this.#added.hasChildNodes();
     const fold = this.#rows.get(selected)?.element.closest("details");

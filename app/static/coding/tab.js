@@ -7,22 +7,29 @@ import { openDesk } from "./desk.js";
 import { showHeading } from "./heading.js";
 import { bindKeys } from "./keys.js";
 import { NoteForm } from "./note-form.js";
-import { Sitting } from "./sitting.js";
+import { Sitting, whyLeftOut } from "./sitting.js";
 import { showSavedState, showSitting } from "./sitting-list.js";
 
 export function startCoding() {
   const sitting = new Sitting();
-  const form = new NoteForm({ coded, cancelled: open });
+  const form = new NoteForm({ coded, edited, cancelled: open });
   const unopened = () => sitting.reviews.find((review) => !review.opened);
   let current = null;
   let deskActions = {};
 
-  function coded(notes, earlier) {
-    const [first] = notes.map((note) => sitting.add(note, earlier));
-    if (first) open(first);
+  function coded({ notes, failures, files = [], remark }) {
+    const [first] = notes.map((note) => sitting.add(note));
+    if (files.length) sitting.noteFailures(failures, files);
+    showSitting(sitting, { open, remove });
+    if (first) open(first, remark);
   }
 
-  function open(review) {
+  function edited(review, note) {
+    sitting.revise(review, note);
+    open(review);
+  }
+
+  function open(review, remark) {
     current = review;
     review.opened = true;
     byId("start").hidden = true;
@@ -31,9 +38,13 @@ export function startCoding() {
     byId("picker").close();
     showHeading(review);
     deskActions = openDesk(review, () => showSavedState(sitting));
-    const warnings = review.reply.warnings.length;
-    const warned = warnings ? ` ${counted(warnings, "warning")}.` : "";
-    announce(`${counted(review.waiting.length, "recommended code")} to decide.${warned}`);
+    const { waiting, doubted, reply } = review;
+    report(
+      `${counted(waiting.length, "recommended code")} to decide.`,
+      doubted.length && `${counted(doubted.length, "accepted code")} to check after the edit.`,
+      reply.warnings.length && `${counted(reply.warnings.length, "warning")}.`,
+      remark,
+    );
   }
 
   function showForm() {
@@ -46,37 +57,49 @@ export function startCoding() {
     form.focus();
   }
 
-  function remove(review) {
-    const question = "This note's codes have not been downloaded. Remove it?";
-    if (sitting.isUnsaved(review) && !confirm(question)) return;
-    sitting.remove(review);
+  function remove(item) {
+    const question = "This note has not been downloaded. Remove it?";
+    if (sitting.unsaved.includes(item) && !confirm(question)) return;
+    sitting.remove(item);
     showForm();
-    announce("The note was removed.");
+    announce("Removed.");
   }
 
   function download() {
-    const { trainable, reviews } = sitting;
-    if (trainable.length === 0) return announce("Accept a diagnosis first.");
-    sitting.download();
+    const { finished, reviews } = sitting;
+    if (finished.length === 0) {
+      const why = !byId("review").hidden && `${whyLeftOut(current)}.`;
+      return report("No note of your own is finished.", why);
+    }
+    const name = sitting.download();
     showSavedState(sitting);
-    const unfinished = trainable.filter(({ waiting }) => waiting.length).length;
-    const leftOut = reviews.length - trainable.length;
-    const report = [
-      `Downloaded ${counted(trainable.length, "note")}.`,
-      unfinished && `${unfinished} had recommended codes still to decide.`,
-      leftOut && `Left out ${leftOut} with no accepted diagnosis.`,
-    ];
-    announce(report.filter(Boolean).join(" "));
+    const examples = reviews.filter(({ isExample }) => isExample).length;
+    const unfinished = reviews.length - finished.length - examples;
+    report(
+      `Check that the browser saved ${name}, with ${counted(finished.length, "note")}.`,
+      unfinished && `Left out ${counted(unfinished, "unfinished note")}.`,
+      examples && `Left out ${counted(examples, "example")}.`,
+    );
+  }
+
+  function confirmDownload() {
+    if (!sitting.awaitsConfirmation) return;
+    sitting.confirmDownload();
+    // The button that has the focus is about to go.
+    document.activeElement.closest(".actions")?.querySelector("[data-action=download]")?.focus();
+    showSavedState(sitting);
+    announce("Marked as saved.");
   }
 
   const actions = {
     download,
+    confirmDownload,
     allNotes: showForm,
     nextNote: () => (unopened() ? open(unopened()) : showForm()),
     edit: () => form.edit(current) && showForm(),
     help: () => byId("keys").showModal(),
   };
-  const act = (name) => (actions[name] ?? deskActions[name])();
+  const act = (name) => (actions[name] ?? deskActions[name])?.();
   bindKeys(act);
   for (const button of document.querySelectorAll("[data-action]")) {
     button.addEventListener("click", () => act(button.dataset.action));
@@ -85,6 +108,8 @@ export function startCoding() {
 
   return {
     codeFiles: (files) => form.codeFiles(files),
-    hasUnsavedWork: () => sitting.unsaved.length > 0 || form.hasText,
+    hasUnsavedWork: () => sitting.unsaved.length > 0 || form.hasUnsentWork,
   };
 }
+
+const report = (...sentences) => announce(sentences.filter(Boolean).join(" "));

@@ -1,6 +1,6 @@
 // What the page tells its user. Both places are live regions.
 
-import { byId, element, fill, setAvailable } from "./dom.js";
+import { byId, element, fill } from "./dom.js";
 
 export function announce(message) {
   byId("status").textContent = message;
@@ -12,24 +12,9 @@ export const warningNotice = (message) =>
 export function showErrors(region, messages) {
   const notice = (message) =>
     element("p.notice.error", {}, element("strong", {}, "Error: "), message);
-  fill(region, messages.map(notice));
+  const dismiss = element("button.small", { onclick: () => fill(region) }, "Dismiss");
+  fill(region, messages.length > 0 && [element("div", {}, messages.map(notice)), dismiss]);
   if (messages.length) region.scrollIntoView({ block: "nearest" });
 }
 
-export const isBusy = (form) => form.classList.contains("busy");
-
-/** Holds the form still while `work` runs, so that its answer belongs to the text on show. */
-export async function whileBusy(form, message, work) {
-  const setBusy = (busy) => {
-    form.classList.toggle("busy", busy);
-    for (const field of form.querySelectorAll("input, textarea")) field.readOnly = busy;
-    for (const button of form.querySelectorAll("button")) setAvailable(button, !busy);
-    announce(busy ? message : "");
-  };
-  setBusy(true);
-  try {
-    return await work();
-  } finally {
-    setBusy(false);
-  }
-}
+export { isBusy, whileBusy } from "./waiting.js";
