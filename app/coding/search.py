@@ -44,7 +44,8 @@ class CodeSearch:
         scores = self._fits(query) * self._priors
         if scores.any():
             scores[self._recommended(query)] *= _RECOMMENDED_FACTOR
-        return np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)].tolist()
+        best_first = np.argsort(-scores, kind="stable")
+        return [int(label) for label in best_first[: np.count_nonzero(scores)]]
 
     def _recommended(self, query: str) -> list[int]:
         """For the words as a note. Only the coder's rules know which last digit they call for."""
