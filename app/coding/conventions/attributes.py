@@ -1,4 +1,4 @@
-"""Reads a mention's attributes from the words beside it, up to the next thing that is named."""
+"""A mention's attributes: the reader's, and those of the words beside it."""
 
 import re
 import tomllib
@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from notecoder.coding.conventions.mention import Attributes, Mention
-from notecoder.coding.conventions.sentences import Sentences
-from notecoder.text.assertion import HISTORICAL, NEGATED
+from notecoder.coding.conventions.sentences import DENIALS, Sentences
+from notecoder.reader.reading import Reading
 from notecoder.text.note import Note
 
 _TABLE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
@@ -17,9 +17,7 @@ _CUES = "|".join(
     for attribute, values in _TABLE.items()
     for value, pattern in values.items()
 )
-_FLARE = "acute_on_chronic"  # It outranks a nearer "chronic".
 _LOOKS_FORWARD = re.compile(r"(?:after|from|post)$")
-_JOINS = re.compile(r"\b(?:and|with|but|for|or|was|is|who|which)\b")
 # In words.
 _ADJECTIVE_REACH, _LINK_REACH, _LONGEST_CAUSE, _REACH = 3, 6, 6, 12
 
@@ -28,13 +26,15 @@ class _Cue(NamedTuple):
     attribute: str
     value: str
     words: range
-    flags: int
+    is_past: bool
 
 
 class AttributeReader:
-    def __init__(self, note: Note, sentences: Sentences, named: Container[int]) -> None:
+    def __init__(
+        self, note: Note, sentences: Sentences, reading: Reading, named: Container[int]
+    ) -> None:
         """`named` holds the words of the likely mentions, which a cue does not reach across."""
-        self._sentences, self._named = sentences, named
+        self._sentences, self._reading, self._named = sentences, reading, named
         self._clause: list[int] = note.clause.tolist()
         self._cues: dict[range, list[_Cue]] = {}
         self._read: dict[tuple[int, int], Attributes] = {}
@@ -42,7 +42,11 @@ class AttributeReader:
     def read(self, mention: Mention) -> Attributes:
         ends = mention.words[0], mention.words[-1]
         if ends not in self._read:
-            self._read[ends] = Attributes(**dict(reversed(list(self._stated(mention)))))
+            read = self._reading.attributes(mention.words).items()
+            values: dict[str, Any] = {
+                name: value for name, value in read if value and name != "stage"
+            }
+            self._read[ends] = Attributes(**values | dict(reversed(list(self._stated(mention)))))
         return self._read[ends]
 
     def _stated(self, mention: Mention) -> Iterator[tuple[str, Any]]:
@@ -51,13 +55,11 @@ class AttributeReader:
         cues = self._cues_in(sentence)
         own = range(mention.words[0], mention.words[-1] + 1)
         cue_words = {word for cue in cues for word in cue.words}
-        for cue in sorted(cues, key=lambda c: (c.value != _FLARE, len(_between(own, c.words)))):
+        for cue in sorted(cues, key=lambda c: len(_between(own, c.words))):
             between = _between(own, cue.words)
-            if cue.flags & NEGATED and cue.attribute != "onset":
-                continue
             is_clear = len(between) <= _REACH and not self._names_any(between, cue_words)
             if cue.attribute == "intent":
-                if mention.is_past or not cue.flags & HISTORICAL:
+                if not self._is_denied(cue, sentence) and (mention.is_past or not cue.is_past):
                     yield cue.attribute, cue.value
             elif cue.attribute == "cause":
                 if cause := self._cause(cue, own, sentence, is_clear):
@@ -70,13 +72,13 @@ class AttributeReader:
                     is_its_own = cue.words.start > own.start or not self._names_any(before, ())
                 if is_clear and is_its_own:
                     yield cue.attribute, cue.words
-            elif is_clear and (cue.attribute == "onset" or self._describes(cue, own, cue_words)):
+            elif is_clear and (cue.attribute == "onset" or self._describes(cue, own)):
                 yield cue.attribute, cue.value
 
     def _cues_in(self, sentence: range) -> list[_Cue]:
         if sentence not in self._cues:
             self._cues[sentence] = [
-                _Cue(attribute, value, range(found.words[0], found.words[-1] + 1), found.flags)
+                _Cue(attribute, value, range(found.words[0], found.words[-1] + 1), found.is_past)
                 for match, found in self._sentences.search(_CUES, sentence)
                 for attribute, _, value in [str(match.lastgroup).partition("__")]
             ]
@@ -85,27 +87,22 @@ class AttributeReader:
     def _names_any(self, words: range, cue_words: Container[int]) -> bool:
         return any(word in self._named and word not in cue_words for word in words)
 
-    def _describes(self, cue: _Cue, own: range, cue_words: Container[int]) -> bool:
-        """An adjective stands just before its noun, or after it with no noun of its own."""
-        between, after = _between(own, cue.words), cue.words.stop
+    def _describes(self, cue: _Cue, own: range) -> bool:
+        """It stands just before the name, or after it and with no other name to follow."""
         if cue.words.start < own.start:
-            return (
-                len(between) <= _ADJECTIVE_REACH
-                and self._clause[cue.words.start] == self._clause[own.start]
-                and not _JOINS.search(self._sentences.text(between))
-            )
-        return (
-            cue.words.start < own.stop
-            or after == len(self._clause)
-            or self._clause[after] != self._clause[after - 1]
-            or after in cue_words
-            or (after not in self._named and (not between or cue.attribute == "stage"))
-        )
+            return len(_between(own, cue.words)) <= 1
+        after = cue.words.stop
+        is_last = after == len(self._clause) or self._clause[after] != self._clause[after - 1]
+        return cue.words.start < own.stop or is_last or after not in self._named
+
+    def _is_denied(self, cue: _Cue, sentence: range) -> bool:
+        before = range(max(cue.words.start - 2, sentence.start), cue.words.start)
+        return not DENIALS.isdisjoint(self._sentences.text(before).split())
 
     def _cause(self, cue: _Cue, own: range, sentence: range, is_clear: bool) -> range | None:
         first, end, clause = cue.words.start, cue.words.stop, self._clause
         between = _between(own, cue.words)
-        if len(between) > _LINK_REACH:
+        if len(between) > _LINK_REACH or self._is_denied(cue, sentence):
             return None
         if cue.value == "precedes":
             reaches = is_clear and first < own.stop and len(between) <= _ADJECTIVE_REACH

@@ -17,6 +17,7 @@ from notecoder.coding.labels.space import LabelSpace
 from notecoder.coding.match.candidates import PLAIN_QUALITY, REASONS
 from notecoder.coding.match.lexicon import NO_LABEL
 from notecoder.coding.match.matches import ABSENT, Matches, turn_in_group
+from notecoder.reader.reading import Reading
 from notecoder.runtime.interruption import stopping_point
 from notecoder.text.assertion import HISTORICAL, NEGATED
 from notecoder.text.note import Note
@@ -25,7 +26,7 @@ from notecoder.text.note import Note
 _WEAKEST_SHARE, _WEAKEST = 0.75, 0.4
 _MOST_MENTIONS = 8
 _LEAST_WEIGHT = 3
-_LIKELY = 0.2
+_LIKELY, _UNLIKELY = 0.2, 0.01
 _ROWS_AT_ONCE = 5000
 
 
@@ -72,17 +73,17 @@ def draft_worksheet(
     }
     forbidden = _Marked(labels, candidates.forbidden)
     sheet = Worksheet(sentences, analysis.encounter, knowledge, forbidden, threshold, suggestions)
-    note_attributes(sheet, note)
+    note_attributes(sheet, note, analysis.matched_note.reading)
     _note_denials(sheet, analysis)
     _note_dropped(sheet, analysis, knowledge)
     return sheet
 
 
-def note_attributes(sheet: Worksheet, note: Note) -> None:
+def note_attributes(sheet: Worksheet, note: Note, reading: Reading) -> None:
     suggestions = sheet.suggestions.values()
     named = {w for s in suggestions if s.score > _LIKELY for m in s.mentions for w in m.words}
-    reader = AttributeReader(note, sheet.sentences, named)
-    for suggestion in suggestions:
+    reader = AttributeReader(note, sheet.sentences, reading, named)
+    for suggestion in (s for s in suggestions if s.is_named or s.score > _UNLIKELY):
         stopping_point()
         suggestion.mentions = [
             m._replace(attributes=reader.read(m)) if m.quality else m for m in suggestion.mentions

@@ -7,10 +7,14 @@ from functools import cache
 from itertools import accumulate
 
 from notecoder.coding.conventions.mention import Mention
+from notecoder.text.assertion import NEGATED
 from notecoder.text.note import Note
 
 # In words. One sentence may be the whole note, and be asked about for each of its codes.
 LONGEST_REACH = 40
+
+# The reader is taught only the names of conditions, and a rule may ask for any word.
+DENIALS = frozenset({"no", "not", "without", "never", "denies"})
 
 Found = tuple[re.Match[str], Mention]
 
@@ -33,6 +37,12 @@ class Sentences:
     def mention(self, words: range) -> Mention:
         note, first, last = self._note, words[0], words[-1]
         flags = int(note.flags[first] | note.flags[last])
+        if (
+            first
+            and note.words[first - 1] in DENIALS
+            and note.clause[first - 1] == note.clause[first]
+        ):
+            flags |= NEGATED
         return Mention(
             tuple(words), flags, 1, 1, int(note.sentence[first]), int(note.section[first])
         )

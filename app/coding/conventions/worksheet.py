@@ -23,6 +23,7 @@ from notecoder.text.assertion import NOT_THE_CASE, UNCERTAIN
 # A list is of codes for one condition, any one of which would do. So their chances add up.
 Premise = Suggestion | list[Suggestion]
 _JUST_UNDER = 0.99
+_MOST_PLACES = 8
 
 
 @dataclass
@@ -52,7 +53,7 @@ class Worksheet:
         return suggestion.score >= self.threshold
 
     def listed(self, codes: Container[str] | None = None) -> list[Suggestion]:
-        """Best first, as are the next four."""
+        """Best first, as are `matched`, `named` and `accepted`."""
         return self._ranked.among(codes)
 
     def matched(self, codes: Container[str]) -> list[Suggestion]:
@@ -72,6 +73,14 @@ class Worksheet:
             and s.shares_sentence(main)
             and (self.recommends(s) or s.is_named or s.is_inside(main))
         ]
+
+    def mentions_of(self, codes: Container[str]) -> list[Mention]:
+        """Every place that may speak of these, set aside or not, and one to a sentence."""
+        aside: list[Suggestion | SetAside] = [
+            entry for code, entry in self.set_aside.items() if code in codes
+        ]
+        mentions = (m for s in (*self.listed(codes), *aside) for m in s.mentions[:_MOST_PLACES])
+        return list({mention.sentence: mention for mention in mentions}.values())
 
     def accepted(self, codes: Container[str] | None = None) -> list[Suggestion]:
         return self._accepted.among(codes)

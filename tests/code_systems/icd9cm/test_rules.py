@@ -1,14 +1,16 @@
 """Each rule's cases, in cases/, which it must pass and which must not all pass without it.
 
 A case is [note, codes to recommend, prefixes not to], then any options. It gives its own mentions
-and chances, so that a new ranker changes nothing: `{words|CODE}` is likely, `{words|CODE=0.2}` is
-not, and `{words|CODE past}` has that flag. `CODE+PARTNER` is half of a pair.
+and chances, so that new models change nothing: `{words|CODE}` is likely, `{words|CODE=0.2}` is
+not, and `{words|CODE past}` has that flag. So with attributes.
+`CODE+PARTNER` is half of a pair.
 """
 
 import re
 import tomllib
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -19,6 +21,7 @@ from notecoder.coding.conventions.sentences import Sentences
 from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
 from notecoder.coding.encounter import Encounter
+from notecoder.reader.answers import ATTRIBUTES
 from notecoder.text.assertion import HISTORICAL, NEGATED, UNCERTAIN
 
 CASES = {
@@ -27,6 +30,7 @@ CASES = {
     for name, cases in tomllib.loads(path.read_text(encoding="utf-8")).items()
 }
 FLAGS = {"past": HISTORICAL, "denied": NEGATED, "hedged": UNCERTAIN}
+ATTRIBUTE_OF = {value: name for name, values in ATTRIBUTES.items() for value in values}
 # Whether a rule's logic holds is a question apart from how often notes bear it out.
 TRUSTED = dict.fromkeys(("derives", "confirms", "replaces", "overrules"), 0.9)
 RULES = [replace(rule, precision=TRUSTED) for rule in ICD9CM.rules]
@@ -49,12 +53,13 @@ def worksheet(marked, knowledge, encounter):
     text, marks = marks_in(marked)
     note = knowledge.phrase_finder.find(text).note
     note = replace(note, flags=np.zeros_like(note.flags))
-    sentences, suggestions = Sentences(note), {}
+    sentences, suggestions, read = Sentences(note), {}, {}
     for start, end, parts in marks:
         words = np.flatnonzero((note.starts >= start) & (note.ends <= end))
         note.flags[words] = sum(FLAGS.get(part, 0) for part in parts)
         mention = sentences.mention(range(words[0], words[-1] + 1))
-        for part in (part for part in parts if part not in FLAGS):
+        read[mention.words] = {ATTRIBUTE_OF[p]: p for p in parts if p in ATTRIBUTE_OF}
+        for part in (part for part in parts if part not in FLAGS | ATTRIBUTE_OF):
             code, partner, score = re.fullmatch(r"([^+=]+)(?:\+([^=]+))?(?:=(.+))?", part).groups()
             held = suggestions.setdefault(
                 code, Suggestion(code, float(score or 0.9), [], partner=partner)
@@ -64,7 +69,7 @@ def worksheet(marked, knowledge, encounter):
             else:
                 held.mentions.append(mention)
     sheet = Worksheet(sentences, encounter, knowledge, (), 0.4, suggestions)
-    note_attributes(sheet, note)
+    note_attributes(sheet, note, SimpleNamespace(attributes=read.get))
     return sheet
 
 

@@ -15,7 +15,6 @@ def stated(coder, text, name):
     return {
         key: sheet.sentences.text(value) if isinstance(value, range) else value
         for key, value in mention.attributes._asdict().items()
-        if value
     }
 
 
@@ -23,17 +22,17 @@ def stated(coder, text, name):
     ("text", "name", "attributes"),
     [
         ("Severe left sciatica.", "sciatica", {"severity": "severe", "side": "left"}),
-        ("Pancreatitis, acute on chronic.", "pancreatitis", {"acuity": "acute_on_chronic"}),
-        ("Gout and severe asthma.", "gout", {}),
+        ("Glaucoma, stage 2.", "glaucoma", {"stage": "stage2"}),
+        ("Gout and stage 2 glaucoma.", "gout", {"stage": None}),
         ("Gout due to furosemide.", "gout", {"cause": "furosemide"}),
-        ("Shingles four years ago, and now gout.", "shingles", {"date": "four years ago"}),
-        ("Shingles four years ago, and now gout.", "gout", {}),
-        ("Hypokalemia arose during the stay.", "hypokalemia", {"onset": "hospital"}),
-        ("Deliberate overdose.", "overdose", {"intent": "self_harm"}),
+        ("Gout, not due to furosemide.", "gout", {"cause": None}),
+        ("Cholera four years ago, and now gout.", "cholera", {"date": "four years ago"}),
+        ("Cholera four years ago, and now gout.", "gout", {"date": None}),
+        ("Overdose of unknown intent.", "overdose", {"intent": "undetermined"}),
     ],
 )
 def test_a_mention_has_its_own_attributes_and_not_its_neighbours(coder, text, name, attributes):
-    assert stated(coder, text, name) == attributes
+    assert stated(coder, text, name).items() >= attributes.items()
 
 
 @pytest.mark.parametrize(

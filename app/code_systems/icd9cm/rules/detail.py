@@ -10,11 +10,7 @@ from notecoder.coding.conventions.worksheet import Worksheet
 
 _TABLE = read_table("detail")
 _BY_ATTRIBUTE = by_codes(_TABLE["by_attribute"])
-_NOT_DENIED = r"(?<!not )(?<!without )"
-_BY_WORDING = [
-    (CodeSet(row["codes"]), f"{_NOT_DENIED}(?:{row['words']})", row["digits"])
-    for row in _TABLE["by_wording"]
-]
+_BY_WORDING = [(CodeSet(row["codes"]), row["words"], row["digits"]) for row in _TABLE["by_wording"]]
 _FRACTURES = CodeSet("800-829")
 _PATHOLOGICAL = by_codes(
     {"812": "733.11", "813": "733.12", "805": "733.13", "820": "733.14", "821": "733.15"}

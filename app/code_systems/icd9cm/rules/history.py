@@ -1,7 +1,6 @@
 """Whether a disease is current, or only history."""
 
-from notecoder.code_systems.icd9cm.code_sets import MALIGNANCIES, CodeSet, code_set
-from notecoder.code_systems.icd9cm.notation import category
+from notecoder.code_systems.icd9cm.code_sets import MALIGNANCIES, CodeSet
 from notecoder.code_systems.icd9cm.rules.tables import by_codes
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.suggestions import Suggestion
@@ -14,7 +13,7 @@ _PERSONAL = by_codes(
         "161": "V10.21", "162": "V10.11", "172": "V10.82", "173": "V10.83", "174 175": "V10.3",
         "179 182": "V10.42", "180": "V10.41", "183": "V10.43", "185": "V10.46", "186": "V10.47",
         "188": "V10.51", "189.0": "V10.52", "191": "V10.85", "193": "V10.87", "201": "V10.72",
-        "211.3": "V12.72", "410": "412", "415.1": "V12.55", "434 435": "V12.54", "453": "V12.51",
+        "211.3": "V12.72", "415.1": "V12.55", "434 435": "V12.54", "453": "V12.51",
         "592": "V13.01",
     }
 )  # fmt: skip
@@ -27,8 +26,11 @@ _CURED = (
     r"cured|survivor|completed (?:\w+ )?(?:treatment|therapy)"
     r"|(?:resected|excised|treated) (?:\w+ ){0,3}(?:years ago|in (?:19|20)\d\d)"
 )
-_LIFELONG = CodeSet("244.9 250.00 272.4 331.0 332.0 340 401.9 427.31 428.0 496 585.9 714.0")
-_LEAST_TO_RAISE = 0.1
+# The rest last for life, or are what something past has left.
+_CAN_END = CodeSet(
+    "001-041 045-136 240-243 276 285 288 320-325 380-383 411 415 420-427 451-455 460-488 "
+    "507-513 518 530-535 540-543 557-562 566-578 584 590-599 680-686 780-904 910-995"
+)
 _WEEKS_A_YEAR = 52
 
 
@@ -37,7 +39,7 @@ def personal_history(sheet: Worksheet) -> None:
     for diseases, history in _PERSONAL:
         for disease in sheet.accepted(diseases):
             past = sheet.accepted({history})
-            if _is_over(sheet, disease, bool(past)):
+            if _is_over(sheet, disease):
                 why = "A disease that is over takes a history code."
                 sheet.derive(history, [disease], disease.mentions, why)
                 sheet.put_aside(disease, "historical")
@@ -56,10 +58,10 @@ def _is_history_likelier(sheet: Worksheet, cancer: Suggestion, history: Suggesti
     return history.score > cancer.score and not sheet.find(_UNDER_TREATMENT, cancer)
 
 
-def _is_over(sheet: Worksheet, disease: Suggestion, has_history_code: bool) -> bool:
+def _is_over(sheet: Worksheet, disease: Suggestion) -> bool:
     if sheet.find(f"{_UNDER_TREATMENT}|recurren(?:t|ce)", disease):
         return False
-    if has_history_code and disease.is_past:
+    if disease.is_past:
         return True
     if disease.code in _VASCULAR_EVENTS:
         return all((sheet.weeks_since(m) or 0) >= _WEEKS_A_YEAR for m in disease.mentions)
@@ -76,12 +78,10 @@ def treated_cancer_is_current(sheet: Worksheet) -> None:
                     sheet.replace([past], cancers[0].code, why)
 
 
-@rule(Step.ADMIT)
-def chronic_disease_is_current(sheet: Worksheet) -> None:
-    """ "History of" does not end these, and a hospital stay has to manage them."""
-    for disease in [] if sheet.is_outpatient else sheet.named(_LIFELONG):
-        others = sheet.accepted(code_set(category(disease.code)))
-        is_history = disease.is_past and sheet.find("history of", disease, reach=4)
-        if is_history and not others and disease.score > _LEAST_TO_RAISE:
-            why = '"History of" before a chronic disease means the current disease.'
-            sheet.derive(disease.code, [], disease.mentions, why)
+@rule(Step.PRUNE)
+def finished_problems(sheet: Worksheet) -> None:
+    for problem in sheet.accepted(_CAN_END):
+        # The ranker has weighed the reader's "past" already, so it takes a date to overrule it.
+        is_dated = all((sheet.weeks_since(m) or 0) >= _WEEKS_A_YEAR for m in problem.mentions)
+        if problem.is_past and is_dated and not problem.rule:
+            sheet.overrule(problem, "It was over before this encounter.")

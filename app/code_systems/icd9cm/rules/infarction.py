@@ -5,6 +5,7 @@ from notecoder.coding.conventions.mention import Mention
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.worksheet import Worksheet
 
+_OLD = r"healed|old|remote|prior|previous"
 _ACUTE_WEEKS, _FIRST_EPISODE_WEEKS = 8, 2
 
 
@@ -18,8 +19,20 @@ def old_infarction(sheet: Worksheet) -> None:
 def _is_old(sheet: Worksheet, mention: Mention) -> bool:
     weeks = sheet.weeks_since(mention)
     if weeks is None:
-        return bool(sheet.find("healed|old|remote", mention, reach=2)) and mention.is_past
+        return mention.is_past and bool(
+            sheet.accepted({"412"}) or sheet.find(_OLD, mention, reach=2)
+        )
     return weeks > _ACUTE_WEEKS
+
+
+@rule(Step.SHARPEN)
+def recent_infarction(sheet: Worksheet) -> None:
+    for old in sheet.accepted({"412"}):
+        weeks = [sheet.weeks_since(mention) for mention in old.mentions]
+        if all(w is not None and w <= _ACUTE_WEEKS for w in weeks):
+            for infarction in sheet.matched(INFARCTIONS)[:1]:
+                why = "An infarction is still 410 for eight weeks."
+                sheet.replace([old], infarction.code, why)
 
 
 @rule(Step.COMPLETE)

@@ -99,7 +99,9 @@ def _by_dominance(sheet: Worksheet, weakness: Mention) -> str:
 @rule(Step.LINK)
 def late_effects_of_injury(sheet: Worksheet) -> None:
     why = "A lasting condition takes a late-effect code, never the original one."
-    for origin in sheet.matched(_ORIGINS) + sheet.named(_LATE_CODES):
+    for origin in sorted(
+        sheet.matched(_ORIGINS) + sheet.named(_LATE_CODES), key=lambda s: -s.score
+    ):
         is_likely = origin.is_named or origin.score > _LEAST_CHANCE
         if not is_likely or not (cause := _as_old_cause(sheet, origin)):
             continue

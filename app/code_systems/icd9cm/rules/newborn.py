@@ -5,7 +5,9 @@ from notecoder.code_systems.icd9cm.rules.measurements import code_for
 from notecoder.code_systems.icd9cm.rules.tables import by_codes
 from notecoder.coding.conventions.mention import Mention
 from notecoder.coding.conventions.rule import Step, rule
+from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
+from notecoder.text.assertion import HYPOTHETICAL, NEGATED, PLANNED
 
 # An adult's code, and the newborn's code that replaces it.
 _IN_NEWBORN = by_codes(
@@ -50,19 +52,25 @@ def is_newborn(sheet: Worksheet) -> bool:
     return babys > mothers or (age is not None and not mothers)
 
 
+def _of_birth(sheet: Worksheet, pattern: str, about: list[Mention | Suggestion]) -> Mention | None:
+    """The delivery is the mother's and is over, and is still how this baby was born."""
+    found = sheet.search(pattern, *about, any_status=True)
+    return next((m for _, m in found if not m.flags & (NEGATED | PLANNED | HYPOTHETICAL)), None)
+
+
 @rule(Step.LINK)
 def type_of_birth(sheet: Worksheet) -> None:
     if not is_newborn(sheet):
         return
     # The first sentences say how the baby came, whatever they name.
-    about = sheet.listed(_ABOUT_BIRTH) + sheet.accepted()
+    about: list[Mention | Suggestion] = [*sheet.mentions_of(_ABOUT_BIRTH), *sheet.accepted()]
     later = sheet.is_outpatient or sheet.find(_AFTER_BIRTH_STAY, *about)
     code = None
     is_birth_stay = (sheet.encounter.age or 0) < _BIRTH_STAY_YEARS or sheet.accepted(BIRTHS)
-    if is_birth_stay and not later and (born := sheet.find(_BORN, *about)):
-        place = "01" if sheet.find(CESAREAN, *about) else "00"
+    if is_birth_stay and not later and (born := _of_birth(sheet, _BORN, about)):
+        place = "01" if _of_birth(sheet, CESAREAN, about) else "00"
         place = "1" if sheet.find(_BORN_OUTSIDE, *about) else place
-        code = f"{'V31' if sheet.find('twins?', *about) else 'V30'}.{place}"
+        code = f"{'V31' if _of_birth(sheet, 'twins?', about) else 'V30'}.{place}"
         sheet.derive(code, [], [born], "The birth stay leads with the type of birth.")
     for birth in sheet.accepted(BIRTHS):
         if birth.code != code and (code or later):

@@ -10,6 +10,7 @@ from notecoder.coding.conventions.mention import Mention
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
+from notecoder.text.assertion import HISTORICAL, NOT_THE_CASE, OTHER_SENSE, SOMEONE_ELSE
 
 # A condition, and the code that leads it during pregnancy. Both are reported.
 _IN_PREGNANCY = by_codes(
@@ -26,8 +27,8 @@ _OUTCOMES, _SUPERVISION = CodeSet("V27"), CodeSet("V22")
 _EARLY_LOSS, _CESAREANS = CodeSet("630-639"), CodeSet("74")
 _OPERATIVE_DELIVERIES = CodeSet("72 73.6 74")
 _DELIVERED = (
-    rf"(?:status post (?:\w+ ){{0,3}})?(?:{CESAREAN})|delivered|delivery of|gave birth|apgars?"
-    r"|(?:status post )?(?:vaginal|forceps|vacuum|assisted|spontaneous|normal) (?:delivery|birth)"
+    rf"{CESAREAN}|delivered|delivery of|gave birth|apgars?"
+    r"|(?:vaginal|forceps|vacuum|assisted|spontaneous|normal) (?:delivery|birth)"
     r"|live ?born|live birth|stillborn|vbac"
 )
 _AFTER_DELIVERY = r"after (?:\w+ ){0,3}(?:delivery|cesarean|section)"
@@ -46,20 +47,15 @@ _OUTCOME_OF = {
     r"triplets?|quadruplets?": ("V27.5", "V27.6", "V27.7"),
     r"twins?": ("V27.2", "V27.3", "V27.4"),
 }
+# What is said of the baby is someone else's, and still this delivery's.
+_NOT_THIS_BIRTH = NOT_THE_CASE & ~(SOMEONE_ELSE | OTHER_SENSE) | HISTORICAL
 _OUTCOME_OF_ONE = ("V27.0", "V27.1", "V27.1")
-
-
-def _mentions(sheet: Worksheet) -> list[Mention]:
-    """The places that speak of a pregnancy, one to a sentence."""
-    mentions = (mention for s in sheet.listed(_ABOUT_PREGNANCY) for mention in s.mentions)
-    return list({mention.sentence: mention for mention in mentions}.values())
 
 
 def _now(sheet: Worksheet, pattern: str) -> Mention | None:
     """The first place that says so of this pregnancy."""
-    # "Status post cesarean" is this stay's delivery, unless the note says that it was earlier.
-    found = sheet.search(pattern, *_mentions(sheet))
-    current = (m for words, m in found if not m.is_past or "status post" in words[0])
+    found = sheet.search(pattern, *sheet.mentions_of(_ABOUT_PREGNANCY), any_status=True)
+    current = (m for _, m in found if not m.flags & _NOT_THIS_BIRTH)
     return min(current, key=lambda mention: mention.words, default=None)
 
 
@@ -68,7 +64,7 @@ def _delivery(sheet: Worksheet) -> Mention | None:
         return None
     delivery = _now(sheet, _DELIVERED)
     # After the delivery, these words are only the plan for follow-up.
-    later = [m.sentence for _, m in sheet.search(_LATER_STAY, *_mentions(sheet))]
+    later = [m.sentence for _, m in sheet.search(_LATER_STAY, *sheet.mentions_of(_ABOUT_PREGNANCY))]
     return None if delivery and later and min(later) <= delivery.sentence else delivery
 
 
@@ -89,7 +85,9 @@ def puerperal_conditions(sheet: Worksheet) -> None:
 def conditions_in_pregnancy(sheet: Worksheet) -> None:
     if is_newborn(sheet) or sheet.accepted(_EARLY_LOSS):
         return
-    if not sheet.accepted(OBSTETRIC) and not sheet.find(_PREGNANT_NOW, *_mentions(sheet)):
+    if not sheet.accepted(OBSTETRIC) and not sheet.find(
+        _PREGNANT_NOW, *sheet.mentions_of(_ABOUT_PREGNANCY)
+    ):
         return
     why = "In pregnancy, a condition takes its obstetric code and then its own."
     for conditions, code in _IN_PREGNANCY:
@@ -104,7 +102,7 @@ def conditions_in_pregnancy(sheet: Worksheet) -> None:
 
 @rule(Step.ACCOMPANY)
 def incidental_pregnancy(sheet: Worksheet) -> None:
-    if said := sheet.find(_INCIDENTAL, *_mentions(sheet)):
+    if said := sheet.find(_INCIDENTAL, *sheet.mentions_of(_ABOUT_PREGNANCY)):
         why = "The clinician calls the pregnancy incidental."
         sheet.derive("V22.2", [], [said], why)
         for obstetric in sheet.accepted(OBSTETRIC):
@@ -137,7 +135,7 @@ def cesarean_is_a_procedure(sheet: Worksheet) -> None:
     outcome = sheet.accepted(_OUTCOMES)[:1]
     if not outcome or sheet.accepted(_CESAREANS) or _now(sheet, "vaginal (?:delivery|birth)|vbac"):
         return
-    if said := _now(sheet, rf"(?:status post (?:\w+ ){{0,3}})?(?:{CESAREAN})"):
+    if said := _now(sheet, CESAREAN):
         sheet.derive("74.1", outcome, [said], "A cesarean delivery is also a procedure.")
 
 
@@ -161,7 +159,7 @@ def normal_delivery(sheet: Worksheet) -> None:
 @rule(Step.COMPLETE)
 def episode_of_pregnancy(sheet: Worksheet) -> None:
     """The fifth digit: 1 or 2 delivered in this stay, 3 still pregnant, 4 after an earlier stay."""
-    conditions, about = sheet.listed(EPISODE_OF_PREGNANCY), _mentions(sheet)
+    conditions, about = sheet.listed(EPISODE_OF_PREGNANCY), sheet.mentions_of(_ABOUT_PREGNANCY)
     if not conditions:
         return
     is_after = sheet.find(rf"postpartum|puerper\w+|{_AFTER_DELIVERY}", *about)

@@ -36,21 +36,21 @@ _SITELESS = {
     r"band(?:ing|ed| ligation)": ("42.33 44.95 49.45", "456.0-456.2", "42.33"),
 }
 _PROCEDURES = CodeSet("00-99")
-_PAST_SECTIONS = (SECTION["past_history"], SECTION["surgical_history"])
+# "Status post" here is likely to mean this stay.
+_THIS_STAY = [SECTION[s] for s in ("procedures", "discharge_diagnoses", "hospital_course")]
 _LEAST_EXACTNESS, _SURE = 0.8, 0.6
 _DONE = r"underwent|performed|received|was (?:done|placed|given)"
 _LONGEST_STAY_WEEKS = 8
 
 
-@rule(Step.ADMIT)
+@rule(Step.SHARPEN)
 def earlier_procedures(sheet: Worksheet) -> None:
-    """Those in the past history, and those that only name a device or a stoma that is in place."""
+    """Those of an earlier stay, and those that only name a device or a stoma that is in place."""
     statuses = {word for s in sheet.accepted(STATUSES) for m in s.mentions for word in m.words}
     for procedure in sheet.listed(_PROCEDURES):
         mentions = procedure.mentions
         if mentions[0].exactness < _LEAST_EXACTNESS:
             continue
-        # "Status post" may mean this stay, so there a confident ranker is believed.
         is_status = procedure.score < _SURE and all(statuses.issuperset(m.words) for m in mentions)
         if all(_was_earlier(sheet, mention) for mention in mentions) or (
             is_status and not sheet.find(_DONE, procedure, reach=2)
@@ -59,8 +59,8 @@ def earlier_procedures(sheet: Worksheet) -> None:
 
 
 def _was_earlier(sheet: Worksheet, mention: Mention) -> bool:
-    in_history = mention.section in _PAST_SECTIONS and mention.is_past
-    return in_history or (sheet.weeks_since(mention) or 0) > _LONGEST_STAY_WEEKS
+    is_listed = mention.is_past and mention.section not in _THIS_STAY
+    return is_listed or (sheet.weeks_since(mention) or 0) > _LONGEST_STAY_WEEKS
 
 
 @rule(Step.SHARPEN)
