@@ -38,6 +38,8 @@ _SITELESS = {
 _PROCEDURES = CodeSet("00-99")
 # "Status post" here is likely to mean this stay.
 _THIS_STAY = [SECTION[s] for s in ("procedures", "discharge_diagnoses", "hospital_course")]
+# Ovaries are often removed with the uterus, but only the note can say so.
+_NEVER_ASSUMED = {"65.61", "65.63"}
 _LEAST_EXACTNESS, _SURE = 0.8, 0.6
 _DONE = r"underwent|performed|received|was (?:done|placed|given)"
 _LONGEST_STAY_WEEKS = 8
@@ -94,7 +96,7 @@ def approach_is_not_coded(sheet: Worksheet) -> None:
 def code_also(sheet: Worksheet) -> None:
     """Counts of vessels or vertebrae are not read from the note, so the usual code is given."""
     for procedure in sheet.accepted(sheet.tables.code_also):
-        for code in sheet.tables.code_also[procedure.code]:
+        for code in sorted(sheet.tables.code_also[procedure.code].keys() - _NEVER_ASSUMED):
             if not sheet.accepted(code_set("00.40-00.43" if code == "00.40" else code[:-1])):
                 why = f'{procedure.code} has a "code also" note, and most often takes this code.'
                 sheet.derive(code, [procedure], procedure.mentions, why)
