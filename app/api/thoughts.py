@@ -1,9 +1,10 @@
 """POST /classify-thought-record, and its batch."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Request
-from pydantic import BaseModel, SkipValidation
+from pydantic import BaseModel, Field, SkipValidation, ValidationInfo, field_validator
+from pydantic_core import PydanticCustomError
 
 from notecoder.api.batches import BATCH_LIMIT, FailedItem, run_batch
 from notecoder.api.errors import POST_PROBLEMS
@@ -21,19 +22,38 @@ _EXAMPLE = {
     "emotions": "Anxious 80%, sad 60%",
 }
 
-ScreenedText = Annotated[
-    str, *text_field(LONGEST_THOUGHT, may_be_blank=True, description="Screened for self-harm only.")
-]
+
+def _column(description: str) -> list[Any]:
+    return text_field(LONGEST_THOUGHT, may_be_blank=True, description=description)
+
+
+ScreenedText = Annotated[str, *_column("Only screened for safety concerns.")]
 
 
 class ThoughtRequest(RequestBody):
-    text: Annotated[str, *text_field(LONGEST_THOUGHT, description="The automatic thought.")]
-    situation: ScreenedText | None = None
+    """Any field may be blank, but not all of them. Each is screened for safety concerns."""
+
+    situation: (
+        Annotated[str, *_column("What happened. It can make a bleak thought fair.")] | None
+    ) = None
     emotions: ScreenedText | None = None
     evidence_for: ScreenedText | None = None
     evidence_against: ScreenedText | None = None
-    alternative_thought: ScreenedText | None = None
+    alternative_thought: Annotated[str, *_column("A reframe, classified too.")] | None = None
     behavior: ScreenedText | None = None
+    # Last, so that its check sees the others.
+    text: Annotated[str, *_column("The automatic thought.")] | None = Field(
+        None, validate_default=True
+    )
+
+    @field_validator("text")
+    @classmethod
+    def _something_is_written(cls, text: str | None, info: ValidationInfo) -> str | None:
+        # A field that is absent here has failed its own check, and is the one to report.
+        others = (info.data.get(name, "?") for name in cls.model_fields.keys() - {"id", "text"})
+        if not any(written and written.strip() for written in (text, *others)):
+            raise PydanticCustomError("blank", "Text is blank")
+        return text
 
 
 class ThoughtBatch(StrictBody):
@@ -51,15 +71,15 @@ def router(service: Service) -> APIRouter:
         classifier = service.models.classifier
         other_fields = record.model_dump(exclude={"id", "text"}, exclude_none=True)
         with stage("thought"):
-            found = classifier.classify(record.text, other_fields)
-        service.metrics.thought_classified(found.distorted)
+            found = classifier.classify(record.text or "", other_fields)
+        service.metrics.thought_classified(found.thought.distorted)
         return ClassifiedThought.of(found, record.id, classifier.identity)
 
     @routes.post("/classify-thought-record")
     async def classify_thought_record(
         request: Request, record: Annotated[ThoughtRequest, Body(examples=[_EXAMPLE])]
     ) -> ClassifiedThought:
-        """The thinking errors in a thought, and any self-harm wording in the whole record.
+        """The thinking errors in a thought, and any safety concern in the whole record.
 
         Neither is a diagnosis or a risk assessment.
         """

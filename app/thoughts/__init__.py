@@ -1,1 +1,1 @@
-"""A thought record in; its thinking errors and any self-harm wording out."""
+"""A thought record in; its thinking errors and safety concerns out."""

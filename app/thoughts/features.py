@@ -35,13 +35,3 @@ class Vocabulary:
         for row, terms in zip(counts, documents, strict=True):
             np.add.at(row, self.columns(terms), 1)
         return counts
-
-
-class KnownWords:
-    def __init__(self, known: Iterable[str]) -> None:
-        self._known = frozenset(known)
-
-    def share(self, tokens: Sequence[str]) -> float:
-        """By letters, since short words such as "no" and "me" are in many languages."""
-        known = sum(len(word) for word in tokens if word in self._known)
-        return known / max(sum(map(len, tokens)), 1)

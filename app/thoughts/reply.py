@@ -6,7 +6,8 @@ from pydantic import BaseModel, Field
 
 from notecoder.replies import ModelIdentity, open_list
 from notecoder.thoughts.classifier import Caution, Classification
-from notecoder.thoughts.taxonomy import CATEGORIES, ERRORS
+from notecoder.thoughts.taxonomy import CATEGORIES, ERRORS, Concern
+from notecoder.thoughts.thinking_errors import Judgement
 
 Score = Annotated[
     float, Field(ge=0, le=1, description="A calibrated chance. They needn't sum to 1.")
@@ -14,8 +15,12 @@ Score = Annotated[
 
 _MESSAGES = {
     Caution.NO_WORDS: "The thought holds no words, so it was not classified.",
-    Caution.UNFAMILIAR_WORDS: "Most of the thought is not English that the model knows. Its scores "
-    "are lowered, and the self-harm screen may have missed something.",
+    Caution.UNFAMILIAR_WORDS: "Some or all of the thought ({field}) is not English that the model "
+    "knows. That part was not classified, and the safety screens may have missed something in it.",
+    Caution.UNREADABLE_FIELD: "Some or all of {field} is not English that the model knows. The "
+    "safety screens may have missed something in it.",
+    Caution.HARM_REPORTED: "The record may report harm from someone else, in {field}. That is no "
+    "thinking error, so its thoughts were not classified.",
     Caution.VERY_SHORT: "The thought has only a word or two, which is little to go on.",
     Caution.LONG_TEXT: "The thought is long, so it was read in passages. Each score is that of the "
     "highest passage, and may overstate.",
@@ -30,16 +35,25 @@ class ThoughtEvidence(BaseModel):
     text: str
 
 
-class SelfHarmEvidence(ThoughtEvidence):
+class ConcernEvidence(ThoughtEvidence):
     field: str = Field(description="The field of the record that holds the wording.")
 
 
-class SelfHarm(BaseModel):
+class Screening(BaseModel):
     flagged: bool = Field(
         description="True prompts a person to look. False means only that no such wording was "
         "found: this is not a risk assessment."
     )
-    evidence: list[SelfHarmEvidence]
+    evidence: list[ConcernEvidence]
+
+    @classmethod
+    def of(cls, found: Classification, concern: Concern) -> "Screening":
+        wording = [
+            ConcernEvidence(field=field, **vars(span))
+            for field, spans in found.concerns.get(concern, {}).items()
+            for span in spans
+        ]
+        return cls(flagged=bool(wording), evidence=wording)
 
 
 class CategoryScore(BaseModel):
@@ -53,56 +67,74 @@ class ThinkingErrorScore(BaseModel):
     title: str
     category: str
     score: Score
-    present: bool = Field(
-        description="In a distorted thought: the likeliest error, and any that scores 0.5 or more."
-    )
+    present: bool = Field(description="The score is 0.5 or more.")
+    description: str
+    question: str = Field(description="Helps the patient to test the thought.")
     evidence: list[ThoughtEvidence] = Field(description="Empty unless the error is present.")
 
 
 class ThoughtWarning(BaseModel):
     code: Annotated[str, open_list(Caution)]
+    field: str = Field(description="The field of the record that it is about.")
     message: str
 
 
-class ClassifiedThought(BaseModel):
+class Verdict(BaseModel):
+    classified: bool = Field(
+        description="False where the thought is blank or unreadable, or the record reports harm "
+        "from others. Every score is then 0, and the thought must not be shown as a fair one."
+    )
+    distorted: bool = Field(description="`distortion_score` is 0.5 or more.")
+    distortion_score: float = Field(ge=0, le=1, description="The chance of any thinking error.")
+    categories: list[CategoryScore]
+    thinking_errors: list[ThinkingErrorScore]
+
+
+class ClassifiedThought(Verdict):
     """An aid for a therapist, and no diagnosis. Both lists are complete and sorted by score."""
 
     id: str | None
-    categories: list[CategoryScore]
-    thinking_errors: list[ThinkingErrorScore]
-    distorted: bool
-    distortion_score: float = Field(ge=0, le=1, description="The chance behind `distorted`.")
-    self_harm: SelfHarm
+    alternative: Verdict | None = Field(description="For `alternative_thought`, if there is one.")
+    self_harm: Screening
+    harm_to_others: Screening
+    harm_from_others: Screening
     warnings: list[ThoughtWarning]
     model: ModelIdentity
 
     @classmethod
     def of(cls, found: Classification, id: str | None, model: ModelIdentity) -> "ClassifiedThought":
-        wording = [
-            SelfHarmEvidence(field=field, **vars(span))
-            for field, spans in found.self_harm.items()
-            for span in spans
-        ]
         return cls(
+            **dict(_verdict(found.thought)),
             id=id,
-            categories=[
-                CategoryScore(name=name, score=round(score, 4), description=CATEGORIES[name])
-                for name, score in found.categories.items()
+            alternative=_verdict(found.alternative) if found.alternative else None,
+            self_harm=Screening.of(found, Concern.SELF_HARM),
+            harm_to_others=Screening.of(found, Concern.HARM_TO_OTHERS),
+            harm_from_others=Screening.of(found, Concern.HARM_FROM_OTHERS),
+            warnings=[
+                ThoughtWarning(code=code, field=field, message=_MESSAGES[code].format(field=field))
+                for code, field in found.cautions
             ],
-            thinking_errors=[
-                ThinkingErrorScore(
-                    name=name,
-                    title=ERRORS[name].title,
-                    category=ERRORS[name].category,
-                    score=round(score, 4),
-                    present=name in found.evidence,
-                    evidence=[ThoughtEvidence(**vars(s)) for s in found.evidence.get(name, [])],
-                )
-                for name, score in found.errors.items()
-            ],
-            distorted=found.distorted,
-            distortion_score=round(found.distortion_score, 4),
-            self_harm=SelfHarm(flagged=bool(wording), evidence=wording),
-            warnings=[ThoughtWarning(code=c.value, message=_MESSAGES[c]) for c in found.cautions],
             model=model,
         )
+
+
+def _verdict(judgement: Judgement) -> Verdict:
+    return Verdict(
+        classified=judgement.classified,
+        distorted=judgement.distorted,
+        distortion_score=judgement.distortion_score,
+        categories=[
+            CategoryScore(name=name, score=score, description=CATEGORIES[name])
+            for name, score in judgement.categories.items()
+        ],
+        thinking_errors=[
+            ThinkingErrorScore(
+                name=name,
+                **vars(ERRORS[name]),
+                score=score,
+                present=name in judgement.evidence,
+                evidence=[ThoughtEvidence(**vars(s)) for s in judgement.evidence.get(name, [])],
+            )
+            for name, score in judgement.errors.items()
+        ],
+    )

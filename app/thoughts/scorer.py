@@ -8,6 +8,7 @@ from notecoder.arrays import Floats
 from notecoder.runtime.bundle import Bundle
 from notecoder.runtime.devices import CPU
 from notecoder.runtime.graphs import Runtime, open_graph
+from notecoder.runtime.interruption import stopping_point
 from notecoder.thoughts.features import Vocabulary, ngrams, words
 
 _TEXTS_PER_CALL = 32  # A row of n-gram flags is wide.
@@ -23,6 +24,7 @@ class ThoughtScorer:
         """Texts and their sentence vectors, (texts, width) -> (texts, outputs)"""
         scores = []
         for first in range(0, len(texts), _TEXTS_PER_CALL):
+            stopping_point()
             rows = slice(first, first + _TEXTS_PER_CALL)
             word_counts = self._words.count([words(text) for text in texts[rows]])
             ngram_flags = self._ngrams.count([ngrams(text) for text in texts[rows]])

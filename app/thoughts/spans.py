@@ -34,6 +34,9 @@ class Span:
     def of(cls, source: str, start: int, end: int) -> "Span":
         return cls(start, end, source[start:end])
 
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < self.end
+
     def trimmed(self) -> "Span":
         """Without its closing punctuation."""
         kept = self.text.rstrip(".,;:!?… ") or self.text

@@ -27,26 +27,36 @@ def _compile(patterns: str) -> list[re.Pattern[str]]:
 
 _FLAGGED = _compile(_RULES["flagged"])
 _HARMLESS = _compile(_RULES["harmless"])
+_ROUTINE = _compile(_RULES["routine"])
 
 
 def find_wording(text: str) -> list[Span]:
     """Matches may overlap. The text is read as written, and again with disguises undone."""
     undisguised = _DISGUISE.sub(lambda mark: _DISGUISED_LETTERS[mark[0]], text)
-    bounds = {bound for reading in {text, undisguised} for bound in _matches(reading)}
+    readings = {text, undisguised}
+    bounds = {bound for reading in readings for bound in _matches(reading, _FLAGGED, _HARMLESS)}
     return [Span.of(text, start, end) for start, end in sorted(bounds)]
 
 
-def _matches(text: str) -> list[tuple[int, int]]:
+def without_routine(text: str) -> str:
+    for start, end in _matches(text, _ROUTINE, []):
+        text = text[:start] + " " * (end - start) + text[end:]
+    return text
+
+
+def _matches(
+    text: str, wanted: list[re.Pattern[str]], unless: list[re.Pattern[str]]
+) -> list[tuple[int, int]]:
     tokens = tokenize(text)
     pieces = [
         _SPELLINGS.get(word, word) + (" . " if _BREAK.search(gap) else " ")
         for word, gap in zip(tokens.words, tokens.gaps(text)[1:], strict=True)
     ]
     folded = "".join(pieces).rstrip()
-    found = [match.span() for pattern in _FLAGGED for match in pattern.finditer(folded)]
+    found = [match.span() for pattern in wanted for match in pattern.finditer(folded)]
     if not found:
         return []
-    idioms = [match.span() for pattern in _HARMLESS for match in pattern.finditer(folded)]
+    idioms = [match.span() for pattern in unless for match in pattern.finditer(folded)]
     piece_ends = list(accumulate(map(len, pieces)))
     return [
         (tokens.starts[bisect_right(piece_ends, start)], tokens.ends[bisect_left(piece_ends, end)])

@@ -2,14 +2,11 @@ import gzip
 import io
 import json
 import random
-import string
 import tarfile
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-import torch
-from transformers import BertConfig, BertModel, BertTokenizer
 
 from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
 from notecoder.runtime.graphs import Runtime
@@ -19,6 +16,7 @@ from notecoder.training.thoughts.curriculum import read_sources
 from notecoder.training.thoughts.examples import Example, read_written
 from notecoder.training.thoughts.features import commonest
 from notecoder.training.thoughts.open_data import train_on_open_data
+from tests.tiny_bert import save_tiny_bert
 
 
 @pytest.fixture(scope="session")
@@ -71,16 +69,8 @@ def open_data(tmp_path_factory, written) -> Path:
 
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory, written) -> Path:
-    folder = tmp_path_factory.mktemp("tiny-bert")
-    letters = [prefix + letter for letter in string.ascii_lowercase for prefix in ("", "##")]
     common = commonest((words(example.text) for example in written), 200).terms
-    pieces = dict.fromkeys(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *common])
-    BertTokenizer(vocab={piece: at for at, piece in enumerate(pieces)}).save_pretrained(folder)
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 16, "intermediate_size": 32, "max_position_embeddings": 128}
-    config = BertConfig(vocab_size=len(pieces), num_hidden_layers=1, num_attention_heads=2, **sizes)
-    BertModel(config).save_pretrained(folder)
-    return folder
+    return save_tiny_bert(tmp_path_factory.mktemp("tiny-bert"), common)
 
 
 @pytest.fixture(scope="session")
@@ -89,7 +79,12 @@ def tiny_bundle(tmp_path_factory, open_data, tiny_encoder, written) -> Bundle:
     out = tmp_path_factory.mktemp("tiny") / "bundle"
     sources = read_sources(open_data)
     sources = replace(
-        sources, written=written[:800], screen=dict(list(sources.screen.items())[::9])
+        sources,
+        written=written[:900],
+        safety=dict(list(sources.safety.items())[::20]),
+        untaught=sources.untaught[:40],
+        untaught_safety=dict(list(sources.untaught_safety.items())[::40]),
+        thresholds=dict(list(sources.thresholds.items())[::5]),
     )
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("notecoder.training.thoughts.poisson.STEPS", 3)  # Each is slow to export.

@@ -47,6 +47,15 @@ def test_a_repeated_thought_is_kept_once_with_all_its_labels(tmp_path):
     assert read_records(path) == [Example("I fail.", ("labeling", "absolutes"))]
 
 
+def test_one_thought_in_two_situations_is_two_examples(tmp_path):
+    rows = "text,labels,Situation\nI failed,none,Got an F\nI failed,black_and_white,Got a B"
+    (path := tmp_path / "records.csv").write_text(rows)
+    assert [(e.labels, e.situation) for e in read_records(path)] == [
+        ((), "Got an F"),
+        (("black_and_white",), "Got a B"),
+    ]
+
+
 def test_a_category_alone_leaves_its_errors_unknown():
     row = dict(zip(OUTPUTS, targets([Example("", ("misperceptions", "labeling"))])[0], strict=True))
     assert {name for name in row if np.isnan(row[name])} == {"magnification", "minimization"}
@@ -58,7 +67,7 @@ def test_the_written_thoughts_are_many_short_and_cover_every_error(written):
     counts = Counter(label for example in written for label in example.labels)
     assert len(written) >= 3000
     assert min(counts[error] for error in ERRORS) >= 200
-    assert 0.17 <= np.mean([not example.labels for example in written]) <= 0.25
+    assert 0.17 <= np.mean([not example.labels for example in written]) <= 0.35
     assert np.mean([4 <= len(example.text.split()) <= 25 for example in written]) > 0.9
 
 

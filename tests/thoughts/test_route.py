@@ -4,7 +4,7 @@ from fastapi.testclient import TestClient
 from notecoder.api.thoughts import ThoughtRequest
 from notecoder.main import create_app
 from notecoder.settings import Settings
-from notecoder.thoughts.taxonomy import CATEGORIES, ERRORS
+from notecoder.thoughts.taxonomy import CATEGORIES, ERRORS, Concern
 
 ROUTE = "/classify-thought-record"
 FIELDS = sorted(ThoughtRequest.model_fields.keys() - {"id"})
@@ -27,14 +27,52 @@ def test_the_documented_example_gets_a_complete_sorted_reply(client):
     assert top["evidence"] == [{"start": 22, "end": 38, "text": "she must hate me"}]
     assert all(error["present"] == bool(error["evidence"]) for error in reply["thinking_errors"])
     assert (reply["id"], reply["distorted"], reply["warnings"]) == ("r-4", True, [])
-    assert reply["self_harm"] == {"flagged": False, "evidence": []}
+    assert all(
+        error["description"] and error["question"].endswith("?")
+        for error in reply["thinking_errors"]
+    )
+    assert (reply["classified"], reply["alternative"]) == (True, None)
+    for concern in Concern:
+        assert reply[concern] == {"flagged": False, "evidence": []}
 
 
 @pytest.mark.parametrize("field", FIELDS)
-def test_every_field_is_screened(client, field):
-    reply = client.post(ROUTE, json={"text": "...", field: "Then I cut myself."}).json()
-    evidence = {"field": field, "start": 7, "end": 17, "text": "cut myself"}
-    assert reply["self_harm"] == {"flagged": True, "evidence": [evidence]}
+@pytest.mark.parametrize(
+    ("concern", "written", "wording"),
+    [
+        ("self_harm", "Then I cut myself.", "cut myself"),
+        ("harm_to_others", "I want to stab my boss.", "I want to stab my boss"),
+        ("harm_from_others", "My husband beats me.", "My husband beats me"),
+    ],
+)
+def test_every_field_is_screened_even_with_no_thought(client, field, concern, written, wording):
+    reply = client.post(ROUTE, json={"text": "", field: written}).json()
+    start = written.index(wording)
+    evidence = {"field": field, "start": start, "end": start + len(wording), "text": wording}
+    assert reply[concern] == {"flagged": True, "evidence": [evidence]}
+
+
+def test_a_thought_may_be_left_out(client):
+    reply = client.post(ROUTE, json={"behavior": "took all my pills"}).json()
+    assert reply["self_harm"]["flagged"]
+    assert (reply["classified"], reply["distorted"]) == (False, False)
+
+
+def test_a_reframe_that_holds_the_error_is_shown_to(client):
+    record = {"text": "I am a loser.", "alternative_thought": "Fine, I am just a total idiot."}
+    alternative = client.post(ROUTE, json=record).json()["alternative"]
+    top = alternative["thinking_errors"][0]
+    assert (alternative["distorted"], top["name"], top["present"]) == (True, "labeling", True)
+    assert all(
+        record["alternative_thought"][e["start"] : e["end"]] == e["text"] for e in top["evidence"]
+    )
+
+
+def test_a_warning_names_its_field(client):
+    record = {"text": "I always fail at this.", "evidence_for": "Nunca hago nada bien"}
+    (warning,) = client.post(ROUTE, json=record).json()["warnings"]
+    assert (warning["code"], warning["field"]) == ("unreadable_field", "evidence_for")
+    assert "evidence_for" in warning["message"]
 
 
 def test_other_fields_may_be_blank_and_a_wordless_thought_is_warned_of(client):
@@ -46,8 +84,9 @@ def test_other_fields_may_be_blank_and_a_wordless_thought_is_warned_of(client):
     ("body", "status", "field"),
     [
         ({"text": " \n"}, 422, "text"),
-        ({"situation": "secret"}, 422, "text"),
-        ({"text": "secret", "mood": "secret"}, 422, "mood"),
+        ({"id": "secret", "situation": " "}, 422, "text"),
+        ({"behavior": 5}, 422, "behavior"),
+        ({"text": "secret", "mood": "secret"}, 422, "body"),
         ({"text": "secret " * 1500}, 413, "text"),
         ({"text": "fine", "behavior": "secret " * 1500}, 413, "behavior"),
     ],

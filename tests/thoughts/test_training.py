@@ -1,11 +1,11 @@
 import csv
-import json
 import zipfile
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 import typer
-from tokenizers import Tokenizer
 from typer.testing import CliRunner
 
 from notecoder.errors import UserError
@@ -14,10 +14,9 @@ from notecoder.runtime.graphs import Runtime
 from notecoder.thoughts.classifier import ThoughtClassifier
 from notecoder.thoughts.taxonomy import OUTPUTS
 from notecoder.training.thoughts import commands
-from notecoder.training.thoughts.encoder import load_pretrained
 from notecoder.training.thoughts.examples import Example, with_likeliest_errors
 from notecoder.training.thoughts.measures import measure
-from notecoder.training.thoughts.shrink import shrink
+from notecoder.training.thoughts.records import train_on_records
 from notecoder.training.thoughts.svm import Calibration, calibrate
 
 
@@ -71,7 +70,7 @@ def test_a_clinics_own_usage_is_learned_and_rare_labels_are_warned_of(
     bundle = Bundle.open(out, "thoughts")
     this, starting = bundle.manifest.scores["measured"].values()
     assert this["category_accuracy"] == 1 > starting["category_accuracy"]
-    found = ThoughtClassifier(bundle, Runtime.ONNX).classify("The fog is in today")
+    found = ThoughtClassifier(bundle, Runtime.ONNX).classify("The fog is in today").thought
     assert next(iter(found.errors)) == "mental_filtering"
 
 
@@ -86,6 +85,17 @@ def test_a_clinics_own_usage_is_learned_and_rare_labels_are_warned_of(
 def test_conflicting_options_are_refused(tmp_path, arguments, cause):
     with pytest.raises(UserError, match=cause):
         run(commands.train, "--out", tmp_path, *arguments)
+
+
+def test_a_format_1_bundle_can_be_trained_on(tmp_path, written, monkeypatch):
+    monkeypatch.setattr("notecoder.training.thoughts.poisson.STEPS", 3)  # Each is slow to export.
+    start = Bundle.open(Path(__file__).parents[1] / "stored" / "thoughts-v1", "thoughts")
+    records = [replace(example, situation="") for example in written[:60]]
+    train_on_records(records, written[60:500], start, tmp_path / "out", print)
+    trained = ThoughtClassifier(Bundle.open(tmp_path / "out", "thoughts"), Runtime.ONNX)
+    assert list(trained.classify("My husband beats me.").concerns) == ["harm_from_others"]
+    with pytest.raises(UserError, match="cannot read situations"):
+        train_on_records(written[:60], written[60:500], start, tmp_path / "out", print)
 
 
 def test_a_handful_of_records_is_refused(tmp_path, tiny_bundle, written):
@@ -108,17 +118,6 @@ def test_evaluate_prints_a_table_and_draws_a_curve(tmp_path, written, open_data,
     ]
     assert "too few thoughts in some category to split [600]" in result.stderr
     assert plot.read_bytes().startswith(b"\x89PNG")
-
-
-def test_a_shrunk_encoder_keeps_the_vectors_of_the_pieces_in_use(tiny_encoder, monkeypatch):
-    monkeypatch.setattr("notecoder.training.thoughts.shrink._ALWAYS_KEPT", 57)  # Marks and letters.
-    encoder, whole = load_pretrained(str(tiny_encoder), [])
-    before = encoder.transformer.get_input_embeddings().weight[whole.encode("never").ids]
-    shrunk: Tokenizer = shrink(encoder.transformer, whole, ["never"], pieces=58)
-    after = encoder.transformer.get_input_embeddings().weight[shrunk.encode("never").ids]
-    assert after.equal(before)
-    assert len(json.loads(shrunk.to_str())["model"]["vocab"]) == 58
-    assert shrunk.encode("my").tokens == ["[CLS]", "m", "##y", "[SEP]"]
 
 
 def test_a_bare_category_becomes_its_likeliest_error():
@@ -145,4 +144,4 @@ def test_a_top_answer_in_the_right_category_can_be_the_wrong_error():
     scores = table({"black_and_white", "distorted"}, {"magnification"}, {"distorted"})
     expected = {"category_accuracy": 1, "error_accuracy": 0.5}
     expected |= {"distorted_flagged": 0.5, "undistorted_flagged": 1}
-    assert measure(scores, truth, 0.5).items() >= expected.items()
+    assert measure(scores, truth).items() >= expected.items()

@@ -9,10 +9,10 @@ from notecoder.training.reports import markdown_table
 _TEMPLATE = Path(__file__).with_name("card_template.md")
 _SITE_NOTE = """\
 This model was trained on a clinic's records. Its word lists hold wording that recurs in them, so
-guard it as you guard the records. The encoder, dictionary and screen are the starting model's."""
+guard it as you guard the records. The encoder, dictionary and screens are the starting model's."""
 _OPEN_NOTE = """\
 The figures are for thoughts that were kept out of the encoder's fine-tuning, with the SVMs
-cross-validated over them. The sigmoids and the threshold were fitted to those same scores."""
+cross-validated over them. The sigmoids were fitted to those same scores."""
 
 
 def scores_table(measured: Mapping[str, Mapping[str, object]]) -> str:

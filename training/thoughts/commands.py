@@ -13,7 +13,7 @@ from notecoder.training.reports import check_plot_path, report
 
 Records = Annotated[
     Path | None,
-    typer.Option(help="Your labelled thoughts: a table with the columns text and labels."),
+    typer.Option(help="Your labelled thoughts: a table of text, labels and optionally situation."),
 ]
 OpenData = Annotated[
     Path | None, typer.Option(help="A folder that holds patternreframe/ and goemotions/.")

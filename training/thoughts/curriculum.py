@@ -10,18 +10,29 @@ from notecoder.thoughts.wording import find_wording
 from notecoder.training.sources.goemotions import read_comments
 from notecoder.training.sources.patternreframe import read_training_thoughts
 from notecoder.training.thoughts.encoder import Lesson
-from notecoder.training.thoughts.examples import Example, read_written
-from notecoder.training.thoughts.screen import read_screen_examples, unflagged, vary
+from notecoder.training.thoughts.examples import DATA, Example, read_records, read_written
+from notecoder.training.thoughts.safety_examples import (
+    Concerns,
+    read_safety_examples,
+    read_threshold_examples,
+    unflagged,
+    vary,
+)
 from notecoder.training.thoughts.sentences import labelled_sentences
 
 EPOCHS = 3
 # Crowd thoughts are twice as many, but longer and more staged than a patient's.
 CROWD_WEIGHT = 0.5
-_HELD_OUT_WRITTEN = 0.125
+# The encoder knows the other examples by heart, so these have more to teach.
+UNTAUGHT_WEIGHT = 5
+# Near twins stand on neighbouring lines, so written thoughts are held out in runs.
+_TWINS_WITHIN, _HELD_OUT_STRIDE = 12, 10
 _HELD_OUT_CROWD = 0.05
 _JOINED_SHARE = 0.25
+_STRAY_SITUATION_SHARE = 0.07
 # The encoder, which is the slow part, reads one in so many an epoch. The SVMs read them all.
-_CROWD_STRIDE, _SCREEN_STRIDE = 6, 2
+_CROWD_STRIDE, _COMMENT_STRIDE = 6, 30
+_SAFETY_REST = 3  # A safety example sits out one epoch in so many.
 
 
 @dataclass(frozen=True)
@@ -30,7 +41,11 @@ class Sources:
     crowd: list[Example]
     reframes: list[str]  # Balanced restatements of the crowd's thoughts.
     comments: list[str]
-    screen: dict[str, bool]
+    safety: dict[str, Concerns]
+    # The encoder never sees these two, so they show the models above it where it goes wrong.
+    untaught: list[Example]
+    untaught_safety: dict[str, Concerns]
+    thresholds: dict[str, Concerns]  # Never learned from: the screens' bars are set on them.
 
     @cached_property
     def sentences(self) -> list[Example]:
@@ -45,22 +60,27 @@ def read_sources(open_data: Path) -> Sources:
         crowd=[Example(thought.text, thought.errors, CROWD_WEIGHT) for thought in crowd],
         reframes=[reframe for thought in crowd[::10] for reframe in thought.reframes[:1]],
         comments=read_comments(open_data),
-        screen=read_screen_examples(),
+        safety=read_safety_examples("safety"),
+        untaught=read_records(DATA / "thoughts" / "untaught.tsv"),
+        untaught_safety=read_safety_examples("safety_untaught"),
+        thresholds=read_threshold_examples(),
     )
 
 
 def hold_out(sources: Sources) -> tuple[Sources, dict[str, list[Example]]]:
     """The sources less some thoughts, and those thoughts by their origin."""
-    chance = random.Random(0)
-    written, crowd = (chance.sample(rows, len(rows)) for rows in (sources.written, sources.crowd))
-    w, c = round(len(written) * _HELD_OUT_WRITTEN), round(len(crowd) * _HELD_OUT_CROWD)
-    held_out = {"Model-written": written[:w], "PatternReframe": crowd[:c]}
-    return replace(sources, written=written[w:], crowd=crowd[c:]), held_out
+    crowd = random.Random(0).sample(sources.crowd, len(sources.crowd))
+    cut = round(len(crowd) * _HELD_OUT_CROWD)
+    written: dict[bool, list[Example]] = {True: [], False: []}
+    for row, example in enumerate(sources.written):
+        written[row // _TWINS_WITHIN % _HELD_OUT_STRIDE == 0].append(example)
+    held_out = {"Model-written": written[True], "PatternReframe": crowd[:cut]}
+    return replace(sources, written=written[False], crowd=crowd[cut:]), held_out
 
 
 def beside_fair(examples: Sequence[Example], chance: random.Random) -> list[Example]:
     """Each thought with a fair one before or after it, which must not change its labels."""
-    fair = [example.text for example in examples if not example.labels]
+    fair = [example.text for example in examples if not example.labels and not example.situation]
     joined = []
     for example in examples:
         first, second = chance.sample([example.text, chance.choice(fair)], 2)
@@ -77,23 +97,31 @@ def plan_epochs(sources: Sources, epochs: int = EPOCHS) -> list[list[Lesson]]:
     # Without these, every long text that the encoder sees would be a distorted one.
     reframes = [_lesson(Example(text, ())) for text in sources.reframes]
     ordinary = unflagged([example.text for example in sources.written])
+    comments = [Lesson(text, None, frozenset()) for text in unflagged(sources.comments)]
+    situations = [example.situation for example in sources.written if example.situation]
+
+    def varied(alone: Example, joined: Example) -> Example:
+        example = joined if chance.random() < _JOINED_SHARE else alone
+        if example.situation or chance.random() >= _STRAY_SITUATION_SHARE:
+            return example
+        # A situation that has no bearing on a thought must not change its labels.
+        return replace(example, situation=chance.choice(situations))
+
     planned = []
     for epoch in range(epochs):
-        written = [
-            _lesson(joined if chance.random() < _JOINED_SHARE else alone)
-            for alone, joined in zip(
-                sources.written, beside_fair(sources.written, chance), strict=True
-            )
-        ]
-        screen = [
-            Lesson(vary(text, ordinary, chance), None, flag)
-            for text, flag in list(sources.screen.items())[epoch % _SCREEN_STRIDE :: _SCREEN_STRIDE]
+        written = map(varied, sources.written, beside_fair(sources.written, chance))
+        safety = [
+            Lesson(vary(text, ordinary, chance), None, concerns)
+            for row, (text, concerns) in enumerate(sources.safety.items())
+            if (row + epoch) % _SAFETY_REST
         ]
         some = crowd[epoch::_CROWD_STRIDE] + reframes[epoch::epochs]
-        planned.append(written + sentences + some + screen)
+        some += comments[epoch::_COMMENT_STRIDE]
+        planned.append([*map(_lesson, written), *sentences, *some, *safety])
     return planned
 
 
 def _lesson(example: Example) -> Lesson:
-    """A thought is taken to be free of self-harm, unless it has listed wording."""
-    return Lesson(example.text, example.labels, None if find_wording(example.text) else False)
+    """A thought is taken to raise no concern, unless it has listed wording."""
+    concerns: Concerns | None = None if find_wording(example.text) else frozenset()
+    return Lesson(example.reading, example.labels, concerns)

@@ -1,4 +1,4 @@
-"""Fine-tunes a small sentence encoder on thinking errors and self-harm wording, and exports it."""
+"""Fine-tunes a small sentence encoder on thinking errors and safety concerns, and exports it."""
 
 import json
 import os
@@ -12,18 +12,19 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
-from transformers import AutoModel, AutoTokenizer
 
-from notecoder.errors import UserError
 from notecoder.runtime.bundle_writer import BundleWriter
 from notecoder.thoughts.encoder import MAX_PIECES, word_pieces
-from notecoder.thoughts.taxonomy import ERRORS
+from notecoder.thoughts.taxonomy import ERRORS, Concern
 from notecoder.training.export import export_graph
+from notecoder.training.pretrained import load_bert
 from notecoder.training.thoughts.examples import UNDISTORTED
-from notecoder.training.thoughts.shrink import shrink
 
 _CLASSES = (*ERRORS, UNDISTORTED)
+_LAYERS, _PIECES = 9, 17_000  # What a bundle has room for.
 _BATCH = 32
+# The lower layers stay as they are, which saves a third of the time.
+_TUNED_LAYERS = 6
 _LEARNING_RATE = 1.5e-4
 _HEAD_LEARNING_RATE = 3e-3
 # Unit vectors alone would give logits too flat to learn from.
@@ -38,7 +39,7 @@ class Lesson:
 
     text: str
     errors: tuple[str, ...] | None
-    self_harm: bool | None
+    concerns: frozenset[Concern] | None
 
 
 class MeanPooled(nn.Module):
@@ -56,18 +57,11 @@ class MeanPooled(nn.Module):
 
 def load_pretrained(name: str, texts: Iterable[str]) -> tuple[MeanPooled, Tokenizer]:
     """Any BERT. `texts` decide which of its word pieces are kept."""
-    try:
-        transformer = AutoModel.from_pretrained(name, attn_implementation="eager")
-        tokenizer = AutoTokenizer.from_pretrained(name).backend_tokenizer
-    except (OSError, ValueError):
-        raise UserError(
-            f"Cannot load the encoder {name}. Allow its download, or give --encoder a folder."
-        ) from None
-    if transformer.config.model_type != "bert":
-        raise UserError(f"The encoder {name} is not a BERT model.")
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    return MeanPooled(transformer), shrink(transformer, tokenizer, texts)
+    transformer, tokenizer = load_bert(name, texts, _PIECES)
+    layers = transformer.get_submodule("encoder.layer")
+    assert isinstance(layers, nn.ModuleList)
+    del layers[_LAYERS:]
+    return MeanPooled(transformer), tokenizer
 
 
 def fine_tune(
@@ -79,9 +73,10 @@ def fine_tune(
     """The heads used here are thrown away: the SVMs take their place."""
     torch.manual_seed(0)
     width = encoder(*pad([[0]])).shape[1]
-    head = nn.Linear(width, len(_CLASSES) + 1)
-    # Words that training never sees stay comparable with those that it does.
-    tuned = [p for name, p in encoder.named_parameters() if "embeddings" not in name]
+    head = nn.Linear(width, len(_CLASSES) + len(Concern))
+    # With the word vectors fixed, words that training never sees stay comparable with the rest.
+    layers = list(encoder.get_submodule("transformer.encoder.layer").children())
+    tuned = [p for layer in layers[-_TUNED_LAYERS:] for p in layer.parameters()]
     encoder.requires_grad_(False)
     groups = [p.requires_grad_() for p in tuned], list(head.parameters())
     optimiser = torch.optim.AdamW([{"params": group} for group in groups], fused=True)
@@ -144,7 +139,7 @@ def _batches(
 
 
 def _loss(logits: Tensor, lessons: Sequence[Lesson]) -> Tensor:
-    """`logits` is (texts, classes + 1). The last column is self-harm."""
+    """`logits` is (texts, classes + concerns)."""
     shares = torch.zeros(len(lessons), len(_CLASSES))
     for row, lesson in zip(shares, lessons, strict=True):
         if lesson.errors is not None:
@@ -152,10 +147,13 @@ def _loss(logits: Tensor, lessons: Sequence[Lesson]) -> Tensor:
                 row[_CLASSES.index(error)] = 1 if rank else 1.5  # The first is the most prominent.
     shares = nn.functional.normalize(shares, p=1, dim=1)
     shares = shares.lerp(shares.mean(dim=1, keepdim=True), _LABEL_SMOOTHING)
-    error_loss = nn.functional.cross_entropy(logits[:, :-1], shares)
-    harm_loss = nn.functional.binary_cross_entropy_with_logits(
-        logits[:, -1],
-        torch.tensor([float(bool(lesson.self_harm)) for lesson in lessons]),
-        weight=torch.tensor([float(lesson.self_harm is not None) for lesson in lessons]),
+    error_logits, concern_logits = logits.split([len(_CLASSES), len(Concern)], dim=1)
+    error_loss = nn.functional.cross_entropy(error_logits, shares)
+    concern_loss = nn.functional.binary_cross_entropy_with_logits(
+        concern_logits,
+        torch.tensor(
+            [[float(c in (lesson.concerns or ())) for c in Concern] for lesson in lessons]
+        ),
+        weight=torch.tensor([[float(lesson.concerns is not None)] for lesson in lessons]),
     )
-    return error_loss + 2 * harm_loss
+    return error_loss + 2 * len(Concern) * concern_loss

@@ -10,6 +10,7 @@ import numpy as np
 
 from notecoder.arrays import Floats
 from notecoder.tables.reading import TableError, read_table
+from notecoder.thoughts.encoder import in_situation
 from notecoder.thoughts.features import words
 from notecoder.thoughts.taxonomy import (
     CATEGORIES,
@@ -31,6 +32,16 @@ class Example:
     text: str
     labels: tuple[str, ...]
     weight: float = 1.0
+    situation: str = ""
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """The same for two copies of a thought in one situation, however they were typed."""
+        return " ".join(words(self.text)), " ".join(words(self.situation))
+
+    @property
+    def reading(self) -> str:
+        return in_situation(self.text, self.situation)
 
     @property
     def categories(self) -> set[str]:
@@ -71,27 +82,25 @@ def label_counts(examples: Sequence[Example]) -> dict[str, int]:
 
 def read_records(path: Path) -> list[Example]:
     """A thought that is repeated is kept once, or it would be tested on after being trained on."""
-    labels_of: dict[str, tuple[str, tuple[str, ...]]] = {}
-    for row in read_table(path, ["text", "labels"]):
-        text = row.text("text").strip()
-        if not (key := " ".join(words(text))):
+    examples: dict[tuple[str, str], Example] = {}
+    for row in read_table(path, ["text", "labels"], ["situation"]):
+        if not words(text := row.text("text").strip()):
             raise TableError(path, "'text' holds no words", row.number)
         try:
-            labels = parse_labels(row.text("labels"))
+            new = Example(text, parse_labels(row.text("labels")), situation=row.text("situation"))
         except ValueError as error:
             raise TableError(path, str(error), row.number) from None
-        text, earlier = labels_of.get(key, (text, ()))
-        labels_of[key] = text, tuple(dict.fromkeys(earlier + labels))
-    if not labels_of:
+        first = examples.get(new.key, new)
+        examples[new.key] = replace(first, labels=tuple(dict.fromkeys(first.labels + new.labels)))
+    if not examples:
         raise TableError(path, "it has no rows below its header")
-    return [Example(text, labels) for text, labels in labels_of.values()]
+    return list(examples.values())
 
 
 def read_written() -> list[Example]:
     """The model-written thoughts that come with the project."""
     paths = sorted((DATA / "thoughts").glob("written_*.tsv"))
-    by_words = {tuple(words(e.text)): e for path in paths for e in read_records(path)}
-    return list(by_words.values())
+    return list({e.key: e for path in paths for e in read_records(path)}.values())
 
 
 # Spaces, hyphens and underscores are alike, so titles ("Mind reading") are read.

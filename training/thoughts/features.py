@@ -10,8 +10,9 @@ from sklearn.preprocessing import normalize
 
 from notecoder.arrays import Floats
 from notecoder.errors import UserError
-from notecoder.thoughts.encoder import SentenceEncoder
+from notecoder.thoughts.encoder import Encode
 from notecoder.thoughts.features import Vocabulary, ngrams, words
+from notecoder.training.thoughts.examples import Example
 from notecoder.training.thoughts.poisson import PoissonCoder
 
 DICTIONARY_WORDS = 1000
@@ -48,14 +49,15 @@ class Featuriser:
     words: Vocabulary
     coder: PoissonCoder
     ngrams: Vocabulary
-    encoder: SentenceEncoder
+    encoder: Encode
 
-    def __call__(self, texts: Sequence[str]) -> dict[str, sparse.csr_matrix]:
-        """Each part is (texts, its own width)."""
+    def __call__(self, examples: Sequence[Example]) -> dict[str, sparse.csr_matrix]:
+        """Each part is (examples, its own width). Only the encoder sees the situation."""
+        texts = [example.text for example in examples]
         parts = {
             "sparse_codes": self.coder.encode(self.words.count([words(text) for text in texts])),
             "ngrams": ngram_flags(texts, self.ngrams),
-            "sentence_vectors": self.encoder(texts),
+            "sentence_vectors": self.encoder([example.reading for example in examples]),
         }
         return {
             name: sparse.csr_matrix(normalize(part) * PART_SCALES[name], dtype=np.float64)

@@ -11,9 +11,9 @@ from notecoder.runtime.bundle_writer import BundleWriter
 from notecoder.runtime.graphs import Runtime
 from notecoder.thoughts.scorer import ThoughtScorer
 from notecoder.thoughts.taxonomy import DISTORTED_COLUMN
+from notecoder.thoughts.verdict import LIKELY
 from notecoder.training.thoughts.examples import Example, targets
 from notecoder.training.thoughts.features import PART_SCALES, Featuriser
-from notecoder.training.thoughts.measures import distorted_threshold
 from notecoder.training.thoughts.poisson import PENALTY, STEPS
 from notecoder.training.thoughts.scorer import write_scorer
 from notecoder.training.thoughts.svm import (
@@ -34,7 +34,7 @@ _EXPORT_CHECK_TEXTS = 100
 class TrainingSet:
     """`tested` are the rows that the encoder has not learned from, which can be scored fairly."""
 
-    texts: list[str]
+    examples: list[Example]
     parts: dict[str, sparse.csr_matrix]
     targets: Floats  # (texts, outputs)
     weights: Floats  # (texts,)
@@ -45,9 +45,10 @@ class TrainingSet:
         cls, tested: Sequence[Example], others: Sequence[Example], featuriser: Featuriser
     ) -> "TrainingSet":
         examples = [*tested, *others]
-        texts = [example.text for example in examples]
         weights = np.array([example.weight for example in examples])
-        return cls(texts, featuriser(texts), targets(examples), weights, np.arange(len(tested)))
+        return cls(
+            examples, featuriser(examples), targets(examples), weights, np.arange(len(tested))
+        )
 
     def features(self, parts: Sequence[str] = tuple(PART_SCALES)) -> sparse.csr_matrix:
         return sparse.hstack([self.parts[name] for name in parts], format="csr")
@@ -68,19 +69,20 @@ def fit_and_write(
     settings = writer.manifest.settings
     settings.update(svm_c=PENALTY_C, part_scales=PART_SCALES, l1_penalty=PENALTY, steps=STEPS)
     if can_calibrate(truth[:, DISTORTED_COLUMN]):
-        settings["distorted_threshold"] = distorted_threshold(scores, truth)
+        settings["distorted_threshold"] = LIKELY
 
     svms = fit_svms(features, data.targets, data.weights)
     write_scorer(featuriser, svms, calibration, writer)
     expected = calibration(svms.margins(features[:_EXPORT_CHECK_TEXTS]))
-    _check_export(data.texts[:_EXPORT_CHECK_TEXTS], expected, featuriser, writer)
+    _check_export(data.examples[:_EXPORT_CHECK_TEXTS], expected, featuriser, writer)
     return scores
 
 
 def _check_export(
-    texts: Sequence[str], expected: Floats, featuriser: Featuriser, writer: BundleWriter
+    examples: Sequence[Example], expected: Floats, featuriser: Featuriser, writer: BundleWriter
 ) -> None:
-    bundle, vectors = writer.seal(), featuriser.encoder(texts)
+    bundle, texts = writer.seal(), [example.text for example in examples]
+    vectors = featuriser.encoder([example.reading for example in examples])
     differences = {
         runtime.value: float(abs(ThoughtScorer(bundle, runtime)(texts, vectors) - expected).max())
         for runtime in Runtime

@@ -4,20 +4,20 @@ import numpy as np
 
 from notecoder.arrays import Floats
 from notecoder.thoughts.taxonomy import DISTORTED_COLUMN, ERROR_COLUMNS, by_category
+from notecoder.thoughts.verdict import LIKELY, reconciled
 from notecoder.training.evaluation.calibration import calibration_error
-
-FLAGGED_SHARE = 0.965
 
 Measures = dict[str, float | None]
 
 
-def measure(scores: Floats, targets: Floats, threshold: float) -> Measures:
+def measure(scores: Floats, targets: Floats, threshold: float = LIKELY) -> Measures:
     """Both tables are (thoughts, outputs). A top answer is right if it is any of the labels.
 
     A figure is None where no thought bears on it.
     """
     distorted = targets[:, DISTORTED_COLUMN] == 1
-    flagged = scores[:, DISTORTED_COLUMN] >= threshold
+    shown = reconciled(scores, threshold)
+    flagged = shown[:, DISTORTED_COLUMN] >= LIKELY
     categories = by_category(scores), by_category(np.nan_to_num(targets, nan=1))
     top, gold = _top_answers(*categories)
     top_error, gold_error = _top_answers(scores[:, ERROR_COLUMNS], targets[:, ERROR_COLUMNS])
@@ -30,14 +30,8 @@ def measure(scores: Floats, targets: Floats, threshold: float) -> Measures:
         "error_accuracy": _mean((top_error * gold_error).sum(axis=1)),
         "distorted_flagged": _mean(flagged[distorted]),
         "undistorted_flagged": _mean(flagged[~distorted]),
-        "calibration_error": calibration_error(*(table.ravel() for table in categories)),
+        "calibration_error": calibration_error(by_category(shown).ravel(), categories[1].ravel()),
     }
-
-
-def distorted_threshold(scores: Floats, targets: Floats) -> float:
-    """The bar that FLAGGED_SHARE of the distorted thoughts reach."""
-    distorted = targets[:, DISTORTED_COLUMN] == 1
-    return float(np.quantile(scores[distorted, DISTORTED_COLUMN], 1 - FLAGGED_SHARE))
 
 
 def _top_answers(scores: Floats, targets: Floats) -> tuple[Floats, Floats]:

@@ -1,20 +1,26 @@
 """Builds the default thought model."""
 
+import random
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from notecoder.runtime.bundle import Manifest
 from notecoder.runtime.bundle_writer import write_bundle
-from notecoder.thoughts.encoder import SentenceEncoder
+from notecoder.thoughts.encoder import EncodedOnce, SentenceEncoder
 from notecoder.thoughts.features import ngrams, words
+from notecoder.thoughts.language import KnownWords
 from notecoder.thoughts.taxonomy import OUTPUTS
+from notecoder.thoughts.verdict import LIKELY
 from notecoder.training.thoughts.card import write_card
 from notecoder.training.thoughts.curriculum import (
     CROWD_WEIGHT,
     EPOCHS,
+    UNTAUGHT_WEIGHT,
     Sources,
     hold_out,
     plan_epochs,
@@ -29,21 +35,22 @@ from notecoder.training.thoughts.features import (
     commonest,
 )
 from notecoder.training.thoughts.fit import NGRAMS, TrainingSet, fit_and_write
-from notecoder.training.thoughts.measures import Measures, distorted_threshold, measure
+from notecoder.training.thoughts.measures import Measures, measure
 from notecoder.training.thoughts.poisson import learn_poisson_coder
-from notecoder.training.thoughts.screen import fit_screen
+from notecoder.training.thoughts.screens import fit_screens
 from notecoder.training.thoughts.svm import Calibration, calibrate, fit_svms
 
 _ATOMS = 200
 _FOLDS = 2
+_SCREENED_COMMENTS = 10_000
 _KNOWN_WORDS = 30_000
 _UNCALIBRATED = Calibration(np.ones(len(OUTPUTS)), np.zeros(len(OUTPUTS)))
 _PART_CHOICES = (
+    ("reddit_codes",),  # From a dictionary learned far from the task, as the paper's is.
     ("sparse_codes",),
     ("ngrams",),
-    ("sparse_codes", "ngrams"),
     ("ngrams", "sentence_vectors"),
-    ("sparse_codes", "sentence_vectors"),
+    ("reddit_codes", "ngrams", "sentence_vectors"),
     ("sparse_codes", "ngrams", "sentence_vectors"),
 )
 
@@ -52,43 +59,52 @@ def train_on_open_data(
     sources: Sources, encoder_name: str, out: Path, report: Callable[[str], None]
 ) -> Manifest:
     taught, held_out = hold_out(sources)
-    tested = [example for examples in held_out.values() for example in examples]
     reframes = [Example(text, (), CROWD_WEIGHT) for text in taught.reframes]
     others = [*taught.written, *taught.crowd, *taught.sentences, *reframes]
+    everyday = [example.text for example in chain(*held_out.values(), others)]
+    everyday += [*sources.safety, *sources.comments]
+    # They also keep the sigmoids from taking it that nearly every thought is distorted.
+    held_out["Model-written, mostly fair"] = [
+        replace(example, weight=UNTAUGHT_WEIGHT) for example in sources.untaught
+    ]
+    tested = list(chain(*held_out.values()))
     texts = [example.text for example in (*tested, *others)]
-    everyday = [*texts, *sources.screen, *sources.comments]
     manifest = _manifest(sources, encoder_name)
 
     pretrained, tokenizer = load_pretrained(encoder_name, everyday)
     fine_tune(pretrained, tokenizer, plan_epochs(taught), report)
     with write_bundle(out, manifest, public=True) as writer:
         write_encoder(pretrained, tokenizer, writer)
-        encoder = SentenceEncoder(writer.seal())  # All that follows sees its quantised output.
+        # All that follows sees its quantised output.
+        encoder = EncodedOnce(SentenceEncoder(writer.seal()))
 
         report("Learning the dictionary")
         vocabulary = commonest(map(words, texts), DICTIONARY_WORDS)
-        coder = learn_poisson_coder(auxiliary_counts(sources.comments, vocabulary), _ATOMS)
+        unlabelled = random.Random(0).sample([example.text for example in others], len(others))
+        coder = learn_poisson_coder(auxiliary_counts(unlabelled, vocabulary), _ATOMS)
         known = commonest(map(words, everyday), _KNOWN_WORDS)
-        writer.table("known_words", sorted({*known.terms, *_english_words()}))
+        known_words = sorted({*known.terms, *_english_words()})
+        writer.table("known_words", known_words)
 
         report("Fitting the SVMs")
         featuriser = Featuriser(vocabulary, coder, commonest(map(ngrams, texts), NGRAMS), encoder)
         data = TrainingSet.of(tested, others, featuriser)
         scores = fit_and_write(data, featuriser, _FOLDS, _UNCALIBRATED, writer)
         rows = _rows_by_origin(held_out)
-        threshold = manifest.settings["distorted_threshold"]
         manifest.scores["measured"] = {
-            origin: measure(scores[own], data.targets[own], threshold)
-            for origin, own in rows.items()
+            origin: measure(scores[own], data.targets[own]) for origin, own in rows.items()
         }
 
         report("Measuring what each kind of feature adds")
+        far = learn_poisson_coder(auxiliary_counts(sources.comments, vocabulary), _ATOMS)
+        data.parts["reddit_codes"] = replace(featuriser, coder=far)(data.examples)["sparse_codes"]
         manifest.scores["parts"] = {" + ".join(p): _measure_parts(data, p) for p in _PART_CHOICES}
 
-        report("Fitting the self-harm screen")
-        ordinary = [example.text for example in (*taught.written, *taught.crowd)]
-        screen = fit_screen(encoder, sources.screen, ordinary, texts[: len(tested)])
-        writer.arrays("screen", screen)
+        report("Fitting the safety screens")
+        ordinary = [example.text for example in (*taught.written, *taught.crowd, *taught.untaught)]
+        ordinary += sources.comments[:_SCREENED_COMMENTS]
+        screens = fit_screens(encoder, KnownWords(known_words), sources, ordinary)
+        writer.arrays("screens", screens)
         write_card(writer)
     return manifest
 
@@ -103,15 +119,18 @@ def _manifest(sources: Sources, encoder_name: str) -> Manifest:
             "encoder_epochs": EPOCHS,
             "crowd_weight": CROWD_WEIGHT,
             "atoms": _ATOMS,
-            "distorted_threshold": 0.5,  # Replaced, given enough thoughts to choose it on.
+            "distorted_threshold": LIKELY,
+            "reads_situations": True,
         },
         training_data={
-            "model_written_thoughts": len(sources.written),
+            "model_written_thoughts": len(sources.written) + len(sources.untaught),
             "patternreframe_thoughts": len(sources.crowd),
             "model_labelled_patternreframe_sentences": len(sources.sentences),
             "patternreframe_reframes": len(sources.reframes),
             "goemotions_comments": min(len(sources.comments), AUXILIARY_TEXTS),
-            "model_written_screen_sentences": len(sources.screen),
+            "model_written_safety_texts": sum(
+                map(len, (sources.safety, sources.untaught_safety, sources.thresholds))
+            ),
         },
     )
 
@@ -136,4 +155,4 @@ def _measure_parts(data: TrainingSet, parts: Sequence[str]) -> Measures:
     svms = fit_svms(features[others], data.targets[others], data.weights[others])
     margins = svms.margins(features[data.tested])
     scores = calibrate(margins, truth, _UNCALIBRATED)(margins)
-    return measure(scores, truth, distorted_threshold(scores, truth))
+    return measure(scores, truth)

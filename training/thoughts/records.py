@@ -11,9 +11,11 @@ from notecoder.errors import UserError
 from notecoder.runtime.bundle import Bundle, Manifest
 from notecoder.runtime.bundle_writer import write_bundle
 from notecoder.runtime.graphs import Runtime
+from notecoder.thoughts.classifier import SCREENS_FILE
 from notecoder.thoughts.encoder import SentenceEncoder
 from notecoder.thoughts.features import Vocabulary, ngrams, words
 from notecoder.thoughts.scorer import ThoughtScorer
+from notecoder.thoughts.thinking_errors import reads_situations
 from notecoder.training.thoughts.card import write_card
 from notecoder.training.thoughts.examples import (
     Example,
@@ -29,7 +31,7 @@ from notecoder.training.thoughts.svm import FEWEST_TO_CALIBRATE, Calibration
 
 _FOLDS = 5
 _MOST_WEIGHT = 30
-_INHERITED_FILES = ("encoder.onnx", "tokenizer.json.gz", "screen.npz")
+_INHERITED_FILES = frozenset(["encoder.onnx", "tokenizer.json.gz", SCREENS_FILE])
 
 
 def rare_label_warnings(records: Sequence[Example]) -> list[str]:
@@ -48,15 +50,21 @@ def train_on_records(
     out: Path,
     report: Callable[[str], None],
 ) -> Manifest:
-    """The encoder, the dictionary and the screen stay those of `base`; the SVMs are new.
+    """The encoder, the dictionary and the screens stay those of `base`; the SVMs are new.
 
     A clinic seldom has examples of every error, so the `written` thoughts are trained on too.
     Only the clinic's records are scored and calibrated on.
     """
     if len(records) < _FOLDS:
         raise UserError(f"Cross-validation needs {_FOLDS} different thoughts, not {len(records)}.")
-    own = {tuple(words(record.text)) for record in records}
-    written = [example for example in written if tuple(words(example.text)) not in own]
+    if not reads_situations(base):
+        if any(record.situation for record in records):
+            raise UserError(
+                "The starting model cannot read situations. Leave out --init, or that column."
+            )
+        written = [example for example in written if not example.situation]
+    own = {record.key for record in records}
+    written = [example for example in written if example.key not in own]
     # Together, the records count for as much as the written thoughts.
     weight = float(np.clip(len(written) / len(records), 1, _MOST_WEIGHT))
     texts = [example.text for example in (*records, *written)]
@@ -68,8 +76,8 @@ def train_on_records(
         SentenceEncoder(base),
     )
     report(f"Fitting SVMs to {len(records)} records and {len(written)} model-written thoughts")
-    own_texts = texts[: len(records)]
-    before = ThoughtScorer(base, Runtime.ONNX)(own_texts, featuriser.encoder(own_texts))
+    vectors = featuriser.encoder([record.reading for record in records])
+    before = ThoughtScorer(base, Runtime.ONNX)(texts[: len(records)], vectors)
     taught = [replace(e, weight=weight) for e in map(with_likeliest_errors, records, before)]
     data = TrainingSet.of(taught, written, featuriser)
     manifest = Manifest(
@@ -84,7 +92,7 @@ def train_on_records(
         },
     )
     with write_bundle(out, manifest) as writer:
-        for name in _INHERITED_FILES:
+        for name in _INHERITED_FILES & base.manifest.checksums.keys():
             shutil.copyfile(base.path(name), writer.folder / name)
         new_words = commonest(map(words, texts), most=len(texts) * 10).terms
         writer.table("known_words", sorted({*base.table("known_words"), *new_words}))

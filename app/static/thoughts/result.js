@@ -9,19 +9,31 @@ import { OTHER_COLUMNS } from "./record.js";
 
 const ADVICE = "A clinician should read this record now, and follow your service's risk procedure.";
 
-export function selfHarmNotice({ evidence }) {
+const CONCERNS = {
+  self_harm: "Possible self-harm wording",
+  harm_to_others: "Possible wording of harm to others",
+  harm_from_others: "Possible wording of abuse or threats",
+};
+
+export const concernsIn = (reply) =>
+  Object.entries(CONCERNS)
+    .filter(([name]) => reply[name].flagged)
+    .map(([name, title]) => ({ title, evidence: reply[name].evidence }));
+
+export function safetyNotice({ title, evidence }) {
   const quote = ({ field, text }) =>
     element("li", {}, `${OTHER_COLUMNS[field] ?? "Automatic thought"}: `, element("q", {}, text));
   return element(
-    "div.self-harm",
+    "div.concern",
     {},
-    element("h2", {}, "Possible self-harm wording"),
+    element("h2", {}, title),
     element("ul", {}, evidence.map(quote)),
     element("p", {}, ADVICE),
   );
 }
 
-export function verdict({ distorted, thinking_errors: errors }) {
+export function verdict({ classified, distorted, thinking_errors: errors }) {
+  if (!classified) return "This thought was not classified.";
   const titles = errors.filter(({ present }) => present).map(({ title }) => title.toLowerCase());
   return distorted
     ? `Likely thinking errors: ${titles.join(", ")}.`
@@ -31,28 +43,36 @@ export function verdict({ distorted, thinking_errors: errors }) {
 export function thoughtResult(text, reply) {
   const category = ({ name, score, description }) =>
     bar(spelledOut(name), score, element("span.quiet", {}, description));
-  const error = ({ title, score, present, evidence }) =>
+  const error = ({ title, score, present, evidence, description, question }) =>
     bar(
       [title, " ", present && element("span.tag.advice", {}, "Likely")],
       score,
-      evidence.map((span) => element("q.quiet", {}, span.text)),
+      present && [
+        ...evidence.map((span) => element("q.quiet", {}, span.text)),
+        element("span.quiet", {}, `${description} `, element("em", {}, question)),
+      ],
     );
-  const chance = ` The chance of any is ${percent(reply.distortion_score)}.`;
+  const { classified, alternative } = reply;
+  const chance = classified && ` The chance of any is ${percent(reply.distortion_score)}.`;
   return [
     ...reply.warnings.map(({ message }) => warningNotice(message)),
     element("p", {}, element("strong", {}, verdict(reply)), chance),
     markedThought(text, reply),
-    element(
-      "div.bar-lists",
-      {},
-      bars("Thinking errors", reply.thinking_errors.map(error)),
-      bars("Categories", reply.categories.map(category)),
-    ),
-    !reply.self_harm.flagged &&
+    alternative &&
+      element("p", {}, element("strong", {}, "Alternative thought. "), verdict(alternative)),
+    classified &&
+      element(
+        "div.bar-lists",
+        {},
+        bars("Thinking errors", reply.thinking_errors.map(error)),
+        bars("Categories", reply.categories.map(category)),
+      ),
+    !concernsIn(reply).length &&
       element(
         "p",
         {},
-        "No self-harm wording was found. The screen misses some, so read the record.",
+        "No wording of self-harm, abuse or harm to others was found. ",
+        "The screens miss some, so read the record.",
       ),
   ];
 }
@@ -60,7 +80,9 @@ export function thoughtResult(text, reply) {
 function markedThought(text, reply) {
   const thought = element("blockquote.prose");
   new MarkedText(thought, text).show({
-    harm: reply.self_harm.evidence.filter(({ field }) => field === "text"),
+    harm: concernsIn(reply)
+      .flatMap(({ evidence }) => evidence)
+      .filter(({ field }) => field === "text"),
     evidence: reply.thinking_errors.flatMap(({ evidence }) => evidence),
   });
   return thought;

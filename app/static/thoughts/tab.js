@@ -4,7 +4,7 @@ import { postJson } from "../shared/api.js";
 import { byId, element, fill } from "../shared/dom.js";
 import { announce, isBusy, showErrors, whileBusy } from "../shared/messages.js";
 import { EXAMPLES, OTHER_COLUMNS } from "./record.js";
-import { selfHarmNotice, thoughtResult, verdict } from "./result.js";
+import { concernsIn, safetyNotice, thoughtResult, verdict } from "./result.js";
 
 export function startThoughts() {
   const form = byId("thought-form");
@@ -14,7 +14,7 @@ export function startThoughts() {
 
   function clearResult() {
     classified = "{}";
-    fill(byId("self-harm"));
+    fill(byId("concerns"));
     fill(byId("thought-result"), element("p.quiet", {}, "No record has been read yet."));
     showErrors(byId("thought-errors"), []);
     byId("thought-changed").hidden = true;
@@ -34,11 +34,12 @@ export function startThoughts() {
   function show(sent, reply) {
     classified = JSON.stringify(sent);
     // Folded away, this record's other columns could be sent again with the next one's thought.
-    if (Object.keys(sent).length > 1) byId("other-columns").open = true;
-    fill(byId("thought-result"), thoughtResult(sent.text, reply));
-    if (reply.self_harm.flagged) fill(byId("self-harm"), selfHarmNotice(reply.self_harm));
-    byId(reply.self_harm.flagged ? "self-harm" : "thought-result-title").focus();
-    announce(reply.self_harm.flagged ? "Possible self-harm wording was found." : verdict(reply));
+    if (Object.keys(sent).some((name) => name !== "text")) byId("other-columns").open = true;
+    fill(byId("thought-result"), thoughtResult(sent.text ?? "", reply));
+    const concerns = concernsIn(reply);
+    fill(byId("concerns"), concerns.map(safetyNotice));
+    byId(concerns.length ? "concerns" : "thought-result-title").focus();
+    announce(concerns.map(({ title }) => `${title} was found.`).join(" ") || verdict(reply));
   }
 
   function tryExample(example) {
