@@ -61,7 +61,7 @@ class Tagger(nn.Module):
     def forward(self, vectors: Tensor, hints: Tensor, positions: Tensor) -> Tensor:
         """(rows, tokens, ...) thrice -> (rows, tokens, OUTPUTS)"""
         window = (positions == 0).long().cumsum(dim=1)
-        apart = (window[:, :, None] != window[:, None, :]) * -1e4
+        apart = (window[:, :, None] != window[:, None, :]).float() * -1e4
         place = torch.ones_like(positions[0]).cumsum(dim=0)
         distance = (place[:, None] - place).clamp(-_FURTHEST, _FURTHEST) + _FURTHEST
         bias = functional.embedding(distance, self.distance_bias).permute(2, 0, 1) + apart[:, None]
