@@ -16,5 +16,3 @@ export function showErrors(region, messages) {
   fill(region, messages.length > 0 && [element("div", {}, messages.map(notice)), dismiss]);
   if (messages.length) region.scrollIntoView({ block: "nearest" });
 }
-
-export { isBusy, whileBusy } from "./waiting.js";

@@ -9,10 +9,17 @@ export const OTHER_COLUMNS = {
   behavior: "Behavior",
 };
 
+export const COLUMNS = { text: "Automatic thought", ...OTHER_COLUMNS };
+
+export const isBlank = (record) => Object.values(record).every((text) => !text.trim());
+
+export const isSame = (a, b) => Object.keys(COLUMNS).every((name) => a[name] === b[name]);
+
 export const EXAMPLES = {
   "After a meeting": {
     text: "Nobody spoke after my talk, so they must think I'm useless. I'm going to lose this job.",
     situation: "I presented at the team meeting.",
+    alternative_thought: "People often have no questions. I can ask Sam how it came across.",
   },
   "A balanced thought": {
     text: "The exam was hard. I studied what I could, and I can resit it if I need to.",

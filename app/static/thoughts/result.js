@@ -5,32 +5,12 @@ import { MarkedText } from "../shared/marked-text.js";
 import { warningNotice } from "../shared/messages.js";
 import { scoreBar } from "../shared/score.js";
 import { percent, spelledOut } from "../shared/wording.js";
-import { OTHER_COLUMNS } from "./record.js";
+import { concernsIn } from "./concerns.js";
+import { COLUMNS, isSame } from "./record.js";
 
-const ADVICE = "A clinician should read this record now, and follow your service's risk procedure.";
-
-const CONCERNS = {
-  self_harm: "Possible self-harm wording",
-  harm_to_others: "Possible wording of harm to others",
-  harm_from_others: "Possible wording of abuse or threats",
-};
-
-export const concernsIn = (reply) =>
-  Object.entries(CONCERNS)
-    .filter(([name]) => reply[name].flagged)
-    .map(([name, title]) => ({ title, evidence: reply[name].evidence }));
-
-export function safetyNotice({ title, evidence }) {
-  const quote = ({ field, text }) =>
-    element("li", {}, `${OTHER_COLUMNS[field] ?? "Automatic thought"}: `, element("q", {}, text));
-  return element(
-    "div.concern",
-    {},
-    element("h2", {}, title),
-    element("ul", {}, evidence.map(quote)),
-    element("p", {}, ADVICE),
-  );
-}
+const NO_CONCERN =
+  "No wording of self-harm, abuse or harm to others was found. " +
+  "The screens miss some, so read the record.";
 
 export function verdict({ classified, distorted, thinking_errors: errors }) {
   if (!classified) return "This thought was not classified.";
@@ -40,61 +20,83 @@ export function verdict({ classified, distorted, thinking_errors: errors }) {
     : "No thinking error is likely.";
 }
 
-export function thoughtResult(text, reply) {
-  const category = ({ name, score, description }) =>
-    bar(spelledOut(name), score, element("span.quiet", {}, description));
-  const error = ({ title, score, present, evidence, description, question }) =>
-    bar(
-      [title, " ", present && element("span.tag.advice", {}, "Likely")],
-      score,
-      present && [
-        ...evidence.map((span) => element("q.quiet", {}, span.text)),
-        element("span.quiet", {}, `${description} `, element("em", {}, question)),
-      ],
-    );
-  const { classified, alternative } = reply;
-  const chance = classified && ` The chance of any is ${percent(reply.distortion_score)}.`;
-  return [
-    ...reply.warnings.map(({ message }) => warningNotice(message)),
-    element("p", {}, element("strong", {}, verdict(reply)), chance),
-    markedThought(text, reply),
+/** The reading of `record`, less what is no longer true of the record as it is `now`. */
+export function thoughtResult({ record, reply }, now) {
+  const harm = concernsIn(reply).flatMap(({ evidence }) => evidence);
+  const judged = (field, judgement) => [
+    summary(judgement),
+    record[field] &&
+      markedThought(
+        record[field],
+        judgement,
+        harm.filter((span) => span.field === field),
+      ),
+  ];
+  const { alternative } = reply;
+  const reframe =
     alternative &&
-      element("p", {}, element("strong", {}, "Alternative thought. "), verdict(alternative)),
-    classified &&
+    record.alternative_thought === now.alternative_thought &&
+    element(
+      "section.stack",
+      { "aria-label": "Result for the alternative" },
+      element("h3", {}, COLUMNS.alternative_thought),
+      judged("alternative_thought", alternative),
+      bars(alternative.thinking_errors.filter(({ present }) => present).map(errorBar)),
+    );
+  return [
+    ...reply.warnings.map((warning) => warningNotice(inPlainWords(warning))),
+    ...judged("text", reply),
+    reply.classified &&
       element(
         "div.bar-lists",
         {},
-        bars("Thinking errors", reply.thinking_errors.map(error)),
-        bars("Categories", reply.categories.map(category)),
+        titled("Thinking errors", bars(reply.thinking_errors.map(errorBar))),
+        element(
+          "div.stack",
+          {},
+          titled("Categories", bars(reply.categories.map(categoryBar))),
+          reframe,
+        ),
       ),
-    !concernsIn(reply).length &&
-      element(
-        "p",
-        {},
-        "No wording of self-harm, abuse or harm to others was found. ",
-        "The screens miss some, so read the record.",
-      ),
+    !reply.classified && reframe,
+    harm.length === 0 && isSame(record, now) && element("p", {}, NO_CONCERN),
   ];
 }
 
-function markedThought(text, reply) {
+function summary(judgement) {
+  const { classified, distortion_score: score } = judgement;
+  const chance = classified && ` The chance of any is ${percent(score)}.`;
+  return element("p", {}, element("strong", {}, verdict(judgement)), chance);
+}
+
+/** The service calls a column by its field's name. */
+const inPlainWords = ({ field, message }) =>
+  message
+    .replace(` (${field})`, "")
+    .replace(new RegExp(`(?<=\\b(?:of|in) )${field}\\b`), `“${COLUMNS[field]}”`);
+
+function markedThought(text, { thinking_errors: errors }, harm) {
   const thought = element("blockquote.prose");
-  new MarkedText(thought, text).show({
-    harm: concernsIn(reply)
-      .flatMap(({ evidence }) => evidence)
-      .filter(({ field }) => field === "text"),
-    evidence: reply.thinking_errors.flatMap(({ evidence }) => evidence),
-  });
+  const evidence = errors.flatMap((error) => error.evidence);
+  new MarkedText(thought, text).show({ harm, evidence });
   return thought;
 }
 
-const bars = (title, rows) =>
-  element(
-    "section",
-    { "aria-label": title },
-    element("h3", {}, title),
-    element("ul.plain", {}, rows),
-  );
+/** A likely error shows its description and question. Any other has them a click away. */
+function errorBar({ title, score, present, evidence, description, question }) {
+  const meaning = element("p.quiet", {}, `${description} `, element("em", {}, question));
+  if (!present) return bar(element("details", {}, element("summary", {}, title), meaning), score);
+  const quotes = evidence.map((span) => element("q.quiet", {}, span.text));
+  const name = element("span", {}, title, " ", element("span.tag.advice", {}, "Likely"));
+  return bar(name, score, [...quotes, meaning]);
+}
 
-const bar = (name, score, remark) =>
-  element("li.bar", {}, element("span", {}, name), scoreBar(score), remark);
+const categoryBar = ({ name, score, description }) =>
+  bar(element("span", {}, spelledOut(name)), score, element("span.quiet", {}, description));
+
+const titled = (title, list) =>
+  element("section", { "aria-label": title }, element("h3", {}, title), list);
+
+const bars = (rows) => rows.length > 0 && element("ul.plain", {}, rows);
+
+const bar = (name, score, remark) => element("li.bar", {}, name, scoreBar(score), remark);
