@@ -13,11 +13,12 @@ from notecoder.training.coding.real_notes import padded
 from notecoder.training.comparison.networks import Acnn, Cnn
 from notecoder.training.comparison.task import Scorer, Task
 from notecoder.training.evaluation.groups import UNRANKED
+from notecoder.training.precision import mixed_precision
 from notecoder.training.zagcnn.by_length import ByLength
 from notecoder.training.zagcnn.checkpoint import Checkpoint
 from notecoder.training.zagcnn.graph import LabelGraph
 from notecoder.training.zagcnn.model import NoteModel, Sizes, Zagcnn
-from notecoder.training.zagcnn.trainer import Batch, EarlyStop, Schedule, mixed_precision, train
+from notecoder.training.zagcnn.trainer import Batch, EarlyStop, Schedule, train
 
 _NOTES_A_STEP = 8
 _LEARNING_RATE = 1e-3
@@ -58,7 +59,7 @@ def fit_network(name: str, task: Task, settings: Settings, checkpoint: Checkpoin
             score = model.scorer(labels, graph)
         for text in texts:
             scores = np.full(len(graph.titles), UNRANKED, dtype=np.float32)
-            with torch.no_grad(), mixed_precision(model):
+            with torch.no_grad(), mixed_precision(model.word_vectors.device):
                 scores[labels] = score(padded([text]))[0].float().cpu().numpy()
             yield scores
 

@@ -64,7 +64,7 @@ def _answers(marks: Iterable[Mark], note: Note) -> tuple[Bools, Floats, Ints]:
     statuses = np.zeros((len(note.words), len(Status)), dtype=bool)
     statuses[note.flags == 0, Status.PRESENT] = True
     for flag, meant in _CUED.items():
-        statuses[np.ix_(note.flags & flag > 0, meant)] = True
+        statuses[note.flags & flag > 0] |= np.isin(list(Status), meant)
     weights = np.full(len(note.words), _UNMARKED_WEIGHT, dtype=np.float32)
     attributes = np.full((len(note.words), len(ATTRIBUTES)), UNMARKED)
     placed = [(mark, words) for mark in marks if (words := words_of(mark, note)).stop > words.start]

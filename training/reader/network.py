@@ -35,7 +35,8 @@ class Layer(nn.Module):
         attention = (query * scale @ key.transpose(2, 3) + bias).softmax(dim=3)
         mixed = (attention @ value).transpose(1, 2).flatten(2)
         states = self.merged_norm(states + self._drop(self.merge(mixed)))
-        return self.norm(states + self._drop(self.narrow(functional.gelu(self.widen(states)))))
+        states = self.norm(states + self._drop(self.narrow(functional.gelu(self.widen(states)))))
+        return states
 
     def _drop(self, values: Tensor) -> Tensor:
         return functional.dropout(values, _DROPOUT, self.training)
@@ -69,7 +70,8 @@ class Tagger(nn.Module):
         states = self.norm(states)
         for layer in self.layers:
             states = layer(states, bias)
-        return self.head(states)
+        logits: Tensor = self.head(states)
+        return logits
 
 
 _WEIGHTS = ("weight", "bias")

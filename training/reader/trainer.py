@@ -13,6 +13,7 @@ from torch.nn import functional
 from notecoder.reader.answers import ATTRIBUTES, COLUMNS
 from notecoder.reader.rows import PADDING
 from notecoder.reader.windows import BLANK_LINE, NEW_CELL, NEW_LINE, TICKED, UNTICKED
+from notecoder.training.precision import mixed_precision
 from notecoder.training.reader.lessons import UNMARKED, Lesson
 from notecoder.training.reader.network import Tagger
 
@@ -109,15 +110,16 @@ def _loss(pieces: nn.EmbeddingBag, tagger: Tagger, batch: Sequence[Lesson]) -> T
         return nn.utils.rnn.pad_sequence(rows, True, filler).to(tagger.head.weight.device)
 
     ids = stacked(lesson.inputs.pieces for lesson in batch)
-    logits = tagger(
-        pieces(ids.flatten(0, 1)).unflatten(0, ids.shape[:2]),
-        stacked(lesson.inputs.hints for lesson in batch),
-        stacked(lesson.inputs.positions for lesson in batch),  # Padding's 0 sets it apart.
-    )
+    with mixed_precision(ids.device):
+        logits = tagger(
+            pieces(ids.flatten(0, 1)).unflatten(0, ids.shape[:2]),
+            stacked(lesson.inputs.hints for lesson in batch),
+            stacked(lesson.inputs.positions for lesson in batch),  # Padding's 0 sets it apart.
+        ).float()
     weights = stacked(lesson.weights for lesson in batch)
     right = stacked((lesson.statuses for lesson in batch), 1)
     chances = logits[..., COLUMNS["status"]].log_softmax(dim=2)
-    losses = -chances.masked_fill(~right, -1e4).logsumexp(dim=2)
+    losses: Tensor = -chances.masked_fill(~right, -1e4).logsumexp(dim=2)
     attributes = stacked((lesson.attributes for lesson in batch), UNMARKED)
     for column, name in enumerate(ATTRIBUTES):
         losses = losses + _ATTRIBUTE_WEIGHT * functional.cross_entropy(

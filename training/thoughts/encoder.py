@@ -17,6 +17,7 @@ from notecoder.runtime.bundle_writer import BundleWriter
 from notecoder.thoughts.encoder import MAX_PIECES, word_pieces
 from notecoder.thoughts.taxonomy import ERRORS, Concern
 from notecoder.training.export import export_graph
+from notecoder.training.precision import mixed_precision
 from notecoder.training.pretrained import load_bert
 from notecoder.training.thoughts.examples import UNDISTORTED
 
@@ -89,12 +90,11 @@ def fine_tune(
         anneal_strategy="linear",
         cycle_momentum=False,
     )
-    has_bfloat16 = torch.cpu._is_avx512_bf16_supported()  # Emulated, it is slower than float32.
     encoder.train()
     for epoch, batches in enumerate(batched, 1):
         losses = []
         for windows, lessons in batches:
-            with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16):
+            with mixed_precision(torch.device("cpu")):
                 vectors = encoder(*pad(windows))
             loss = _loss(head(vectors * _LOGIT_SCALE), lessons)
             optimiser.zero_grad()

@@ -10,6 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from notecoder.arrays import Floats, Ints
+from notecoder.training.precision import mixed_precision
 from notecoder.training.reports import track
 from notecoder.training.zagcnn.checkpoint import Checkpoint, Progress
 from notecoder.training.zagcnn.graph import LabelGraph
@@ -99,19 +100,8 @@ def _validate(model: NoteModel, early_stop: EarlyStop, progress: Progress) -> No
 
 
 def batch_loss(model: NoteModel, graph: LabelGraph, batch: Batch) -> Tensor:
-    with mixed_precision(model):
+    with mixed_precision(model.word_vectors.device):
         logits = model.scorer(batch.labels, graph)(batch.notes)
     targets = torch.as_tensor(batch.targets, device=logits.device)
     loss = functional.binary_cross_entropy_with_logits(logits.float(), targets, reduction="sum")
     return loss / len(targets)
-
-
-def mixed_precision(model: NoteModel) -> torch.autocast:
-    device = model.word_vectors.device
-    return torch.autocast(device.type, torch.bfloat16, enabled=_has_fast_bfloat16(device))
-
-
-def _has_fast_bfloat16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return bool(torch.cpu._is_avx512_bf16_supported())
