@@ -1,6 +1,7 @@
 """Compiles the sources' phrases into the vocabulary and the lexicon that the matcher reads."""
 
 import re
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -47,6 +48,12 @@ class Wording:
     label: int
     source: Source
     partner: int
+
+    @property
+    def is_held_out(self) -> bool:
+        """The network never sees a twentieth of the clinicians' phrases, in any word order."""
+        key = " ".join(sorted(self.words)).encode()
+        return self.source is Source.CLINICIAN and zlib.crc32(key) % 20 == 0
 
 
 def compile_wordings(

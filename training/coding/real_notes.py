@@ -13,7 +13,6 @@ from notecoder.training.coding.labelled_notes import LabelledNote
 from notecoder.training.zagcnn.trainer import Batch
 
 _LABELS_A_NOTE = 128
-_LONGEST = 800
 
 
 class Lesson(NamedTuple):
@@ -52,7 +51,7 @@ class RealNotes:
         self._random_negatives = np.flatnonzero(knowledge.facts.ranked)
         for note in notes:
             matched_note = knowledge.phrase_finder.find(note.text)
-            terms = matched_note.terms[matched_note.affirmed_positions()][:_LONGEST]
+            terms = matched_note.terms[matched_note.affirmed_positions()]
             right = note.right_labels(knowledge)
             if len(terms):
                 self._lessons.append(

@@ -65,7 +65,8 @@ def train_network(
     labels, vocabulary = knowledge.labels, knowledge.vocabulary
     graph = LabelGraph(knowledge.titles, labels.edges)
     filler = filler_terms(map(knowledge.phrase_finder.find, track(material.filler, "Filler")))
-    synthetic = SyntheticNotes(material.wordings, knowledge, filler)
+    taught = [wording for wording in material.wordings if not wording.is_held_out]
+    synthetic = SyntheticNotes(taught, knowledge, filler)
     real = RealNotes(material.part("network"), knowledge)
 
     size = recipe.synthetic_notes_a_step

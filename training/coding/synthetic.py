@@ -16,7 +16,13 @@ _PHRASES_A_NOTE = 7
 _NOTE_WORDS = 64
 _RELATIVES_A_PHRASE = 5
 _HARD_NEGATIVES, _RANDOM_NEGATIVES = 40, 14
-_SOURCE_ODDS = {Source.CLINICIAN: 8.0, Source.TITLE: 3.0, Source.INDEX: 1.0, Source.INCLUSION: 1.0}
+_SOURCE_ODDS = {
+    Source.CLINICIAN: 8.0,
+    Source.TITLE: 3.0,
+    Source.INDEX: 1.0,
+    Source.INCLUSION: 1.0,
+    Source.SYNONYM: 1.0,
+}
 _OTHER_SOURCE_ODDS = 0.5
 _REVERSED_SHARE = 0.4
 # Weight of a whole phrase from which it is taken to name a condition.

@@ -35,8 +35,9 @@ class Layer(nn.Module):
         attention = (query * scale @ key.transpose(2, 3) + bias).softmax(dim=3)
         mixed = (attention @ value).transpose(1, 2).flatten(2)
         states = self.merged_norm(states + self._drop(self.merge(mixed)))
-        states = self.norm(states + self._drop(self.narrow(functional.gelu(self.widen(states)))))
-        return states
+        change = self.narrow(functional.gelu(self.widen(states)))
+        output: Tensor = self.norm(states + self._drop(change))
+        return output
 
     def _drop(self, values: Tensor) -> Tensor:
         return functional.dropout(values, _DROPOUT, self.training)

@@ -23,6 +23,7 @@ class Source(IntEnum):
     TABLE = 4
     DIGITS = 5
     ICD10 = 6
+    SYNONYM = 7
 
 
 @dataclass(frozen=True)

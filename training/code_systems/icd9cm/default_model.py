@@ -34,7 +34,11 @@ def build_default_model(
         CODED_BY_NAME,
         partial(pretrained_vectors, knowledge.vocabulary),
     )
-    sources = {"word_vectors": ENCODER, "counted_discharges": len(data.discharges)}
+    sources = {
+        "word_vectors": ENCODER,
+        "counted_discharges": len(data.discharges),
+        "synonyms": len(data.synonyms),
+    }
     manifest = Manifest(task="coding", name="icd9cm-open", training_data=sources)
     with write_bundle(out, manifest, public=True) as writer:
         build_bundle(material, recipe, checkpoints, writer)

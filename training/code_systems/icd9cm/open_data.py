@@ -10,6 +10,10 @@ from notecoder.training.code_systems.icd9cm.label_space import build_label_space
 from notecoder.training.code_systems.icd9cm.sources import gems, icd9_index, icd10, mce, nhds
 from notecoder.training.code_systems.icd9cm.sources.icd9_tabular import TabularEntry, read_tabular
 from notecoder.training.code_systems.icd9cm.sources.index_terms import IndexEntry
+from notecoder.training.code_systems.icd9cm.sources.synonyms import (
+    read_disease_ontology,
+    read_nlm_conditions,
+)
 from notecoder.training.coding.usage import Discharge
 from notecoder.training.sources import abbreviations, sample_notes
 
@@ -31,12 +35,17 @@ FILES = {
     "mtsamples": "mtsamples/notes.jsonl.gz",
     "codiesp": "codiesp/codiesp-train-en.tar.gz",
 }
+_OPTIONAL_SYNONYMS = {
+    "synonyms/nlm_conditions.json.xz": read_nlm_conditions,
+    "synonyms/doid.obo.gz": read_disease_ontology,
+}
 
 
 class OpenData:
     def __init__(self, folder: Path) -> None:
         if missing := [name for name in FILES.values() if not (folder / name).exists()]:
             raise UserError(f"{folder} lacks {', '.join(missing)}. See docs/training.md.")
+        self._folder = folder
         self._paths = {part: folder / name for part, name in FILES.items()}
 
     @cached_property
@@ -65,6 +74,12 @@ class OpenData:
     @cached_property
     def icd10_terms(self) -> list[IndexEntry]:
         return icd10.read_icd10_terms(self._paths["icd10"])
+
+    @cached_property
+    def synonyms(self) -> list[tuple[str, str]]:
+        """Each name, with its code."""
+        files = ((self._folder / name, read) for name, read in _OPTIONAL_SYNONYMS.items())
+        return [pair for path, read in files if path.exists() for pair in read(path)]
 
     @cached_property
     def to_icd9(self) -> dict[str, gems.Mapping]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 
@@ -52,6 +52,7 @@ _JOINTS = {
     "9": ["multiple joints"],
 }
 _MOST_DIGIT_WORDS = 2
+_LONGEST_ABBREVIATION = 6
 _TITLE_FILLER = frozenset("with of and or the mention other site sites specified in to".split())
 
 
@@ -69,7 +70,23 @@ def collect_phrases(data: OpenData) -> list[Phrase]:
         *_icd10_phrases(data),
     ]
     digits = _Digits(labels)
-    return [billable for phrase in found for billable in digits.complete(phrase)]
+    known = [billable for phrase in found for billable in digits.complete(phrase)]
+    added = synonym_phrases(data.synonyms, known)
+    return known + [billable for phrase in added for billable in digits.complete(phrase)]
+
+
+def synonym_phrases(synonyms: Iterable[tuple[str, str]], known: Iterable[Phrase]) -> list[Phrase]:
+    """Their codes are often loose, so they give only the names that no other source has."""
+
+    def words(text: str) -> frozenset[str]:
+        return frozenset(re.findall(r"\w\w+", text.lower())) - _TITLE_FILLER
+
+    taken = {words(phrase.text) for phrase in known}
+    return [
+        Phrase(name, code, Source.SYNONYM)
+        for name, code in synonyms
+        if len(name) > _LONGEST_ABBREVIATION and words(name) not in taken
+    ]
 
 
 def clinician_phrases() -> list[Phrase]:

@@ -29,6 +29,7 @@ def phrases():
         to_icd9={"R062": Mapping(False, [["78607"]])},
         tabular={},
         drugs=[],
+        synonyms=[("Whistling chest", "786.07"), ("nerve sweetness", "356.9"), ("WC", "786.07")],
     )
     return {
         (p.text.strip(), p.code, p.partner)
@@ -49,6 +50,7 @@ def phrases():
         ("Squeak", "786.07", ""),
         ("Rattle", "786.09", ""),
         ("Hum", "388.30", ""),
+        ("Whistling chest", "786.07", ""),
     ],
 )
 def test_an_entry_reaches_billable_codes(phrases, phrase):
@@ -57,6 +59,10 @@ def test_an_entry_reaches_billable_codes(phrases, phrase):
 
 def test_an_unknown_code_gives_no_phrase(phrases):
     assert "Retired" not in {text for text, _, _ in phrases}
+
+
+def test_a_synonym_is_no_abbreviation_and_takes_no_name_from_another_source(phrases):
+    assert not {"WC", "nerve sweetness"} & {text for text, _, _ in phrases}
 
 
 def test_the_training_data_names_only_billable_codes():

@@ -1,6 +1,9 @@
 """Each reader, on a few invented lines in its publisher's layout."""
 
 import bz2
+import gzip
+import json
+import lzma
 import zipfile
 
 import pytest
@@ -13,6 +16,10 @@ from notecoder.training.code_systems.icd9cm.sources.icd9_tabular import read_tab
 from notecoder.training.code_systems.icd9cm.sources.icd10 import read_icd10_terms
 from notecoder.training.code_systems.icd9cm.sources.mce import read_edits
 from notecoder.training.code_systems.icd9cm.sources.nhds import read_discharges
+from notecoder.training.code_systems.icd9cm.sources.synonyms import (
+    read_disease_ontology,
+    read_nlm_conditions,
+)
 from notecoder.training.sources.abbreviations import read_clear_senses
 
 
@@ -116,3 +123,24 @@ def test_edits(tmp_path):
 def test_missing_open_data_is_named(tmp_path):
     with pytest.raises(UserError, match="nhds-2010"):
         OpenData(tmp_path)
+
+
+def test_a_condition_gives_its_names_if_it_has_a_code(tmp_path):
+    conditions = [
+        {"primary_name": "Creak", "synonyms": ["Squeak"], "term_icd9_code": "715.90"},
+        {"primary_name": "Hum", "synonyms": [], "term_icd9_code": None},
+    ]
+    path = tmp_path / "conditions.json.xz"
+    path.write_bytes(lzma.compress(json.dumps(conditions).encode()))
+    assert list(read_nlm_conditions(path)) == [("Creak", "715.90"), ("Squeak", "715.90")]
+
+
+def test_a_disease_gives_its_exact_names_if_it_has_one_code(tmp_path):
+    terms = [
+        'name: creak\nsynonym: "squeak" EXACT []\nsynonym: "noise" BROAD []\nxref: ICD9CM:715.9',
+        "name: hum\nxref: ICD9CM:388.30\nxref: ICD9CM:388.31",
+        "name: obsolete rattle\nxref: ICD9CM:786.09\nis_obsolete: true",
+    ]
+    path = tmp_path / "diseases.obo.gz"
+    path.write_bytes(gzip.compress("".join(f"[Term]\n{term}\n\n" for term in terms).encode()))
+    assert list(read_disease_ontology(path)) == [("creak", "715.9"), ("squeak", "715.9")]
