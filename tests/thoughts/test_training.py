@@ -90,7 +90,8 @@ def test_conflicting_options_are_refused(tmp_path, arguments, cause):
 def test_a_format_1_bundle_can_be_trained_on(tmp_path, written, monkeypatch):
     monkeypatch.setattr("notecoder.training.thoughts.poisson.STEPS", 3)  # Each is slow to export.
     start = Bundle.open(Path(__file__).parents[1] / "stored" / "thoughts-v1", "thoughts")
-    records = [replace(example, situation="") for example in written[:60]]
+    # A space after each comma leaves one in an empty cell, and that is no situation.
+    records = [replace(example, situation=" ") for example in written[:60]]
     train_on_records(records, written[60:500], start, tmp_path / "out", print)
     trained = ThoughtClassifier(Bundle.open(tmp_path / "out", "thoughts"), Runtime.ONNX)
     assert list(trained.classify("My husband beats me.").concerns) == ["harm_from_others"]

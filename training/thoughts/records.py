@@ -58,7 +58,7 @@ def train_on_records(
     if len(records) < _FOLDS:
         raise UserError(f"Cross-validation needs {_FOLDS} different thoughts, not {len(records)}.")
     if not reads_situations(base):
-        if any(record.situation for record in records):
+        if any(record.situation.strip() for record in records):
             raise UserError(
                 "The starting model cannot read situations. Leave out --init, or that column."
             )
