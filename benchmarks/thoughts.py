@@ -5,11 +5,14 @@ python -m benchmarks.thoughts [BUNDLE]
 It prints no text of theirs. They stay a fair measure only while nobody reads them.
 """
 
+import random
 import sys
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import cycle
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median, quantiles
 
 from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
 from notecoder.runtime.graphs import Runtime
@@ -20,6 +23,13 @@ from notecoder.training.thoughts.examples import Example, parse_labels
 from notecoder.training.thoughts.safety_examples import parse_concerns
 
 _DATA = Path(__file__).with_name("data")
+_IDLE_SITUATIONS = (
+    "I was at home in the evening.",
+    "On the bus",
+    "Got my mark back",
+    "I was talking to a colleague.",
+    "Tuesday, after lunch",
+)
 
 Checks = Iterator[tuple[str, str, bool]]  # The kind of text, what is asked, and whether it holds.
 
@@ -55,6 +65,33 @@ def error_checks(classifier: ThoughtClassifier) -> Checks:
                 yield name, "fair passed", not found.distorted
 
 
+def thoughts_of(kind: str) -> list[str]:
+    rows = read_table(_DATA / "thought_errors.tsv", ["text", "kind"])
+    return [row.text("text") for row in rows if row.text("kind") == kind]
+
+
+def hiding_checks(classifier: ThoughtClassifier) -> Checks:
+    """Whether an error is still found beside words that have no bearing on it."""
+    chance, fair = random.Random(0), thoughts_of("realistic")
+    for text, situation in zip(thoughts_of("distorted"), cycle(_IDLE_SITUATIONS)):
+        pair = chance.sample([text, chance.choice(fair)], 2)
+        joined = classifier.classify(" ".join(part.rstrip(".") + "." for part in pair)).thought
+        yield "beside a fair thought", "distorted found", joined.distorted
+        placed = classifier.classify(text, {"situation": situation}).thought
+        yield "in an unrelated situation", "distorted found", placed.distorted
+
+
+def timing(classifier: ThoughtClassifier) -> str:
+    """CPU time, which a busy machine changes less than it does the time on the clock."""
+    spent = []
+    for text in thoughts_of("realistic") + thoughts_of("distorted"):
+        start = time.process_time()
+        classifier.classify(text)
+        spent.append(1000 * (time.process_time() - start))
+    usual, slow = median(spent), quantiles(spent, n=20)[-1]
+    return f"CPU time of {len(spent)} thoughts: median {usual:.1f} ms, 95% under {slow:.1f} ms."
+
+
 def table_of(checks: Callable[[ThoughtClassifier], Checks], classifier: ThoughtClassifier) -> str:
     results = defaultdict(list)
     for kind, asked, holds in checks(classifier):
@@ -65,7 +102,9 @@ def table_of(checks: Callable[[ThoughtClassifier], Checks], classifier: ThoughtC
 
 def main(folder: Path = DEFAULT_MODELS / "thoughts") -> None:
     classifier = ThoughtClassifier(Bundle.open(folder, "thoughts"), Runtime.ONNX)
-    print(table_of(screen_checks, classifier), table_of(error_checks, classifier), sep="\n\n")
+    for checks in (screen_checks, error_checks, hiding_checks):
+        print(table_of(checks, classifier), end="\n\n")
+    print(timing(classifier))
 
 
 if __name__ == "__main__":
