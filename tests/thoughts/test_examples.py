@@ -19,6 +19,8 @@ from notecoder.training.thoughts.examples import Example, parse_labels, read_rec
         ("mind_reading labeling", ("mind_reading", "labeling")),
         ("Mind reading; Black-and-white thinking", ("mind_reading", "black_and_white")),
         ("TUNNEL VISION|labeling, labeling", ("tunnel_vision", "labeling")),
+        ("Labelling, Personalisation", ("labeling", "personalization")),
+        ("Shoulds & musts", ("shoulds_and_musts",)),
         (" None ", ()),
     ],
 )
@@ -32,6 +34,7 @@ def test_labels_are_read_however_they_are_spelled_and_parted(cell, labels):
         ("I fail,labeling; blaming", "row 3: unknown label 'blaming'. Valid labels: magnification"),
         ("I fail,", "row 3: 'labels' is empty"),
         ("I fail,none labeling", "row 3: 'none' cannot stand beside"),
+        ("fine.,labeling", "row 3: an earlier row has this thought"),
         ("???,labeling", "row 3: 'text' holds no words"),
         ("labeling,my secret is out", "row 3: unknown label. Valid"),
     ],

@@ -91,6 +91,9 @@ def read_records(path: Path) -> list[Example]:
         except ValueError as error:
             raise TableError(path, str(error), row.number) from None
         first = examples.get(new.key, new)
+        if bool(first.labels) != bool(new.labels):
+            cause = f"an earlier row has this thought, and only one of them is '{UNDISTORTED}'"
+            raise TableError(path, cause, row.number)
         examples[new.key] = replace(first, labels=tuple(dict.fromkeys(first.labels + new.labels)))
     if not examples:
         raise TableError(path, "it has no rows below its header")
@@ -103,13 +106,20 @@ def read_written() -> list[Example]:
     return list({e.key: e for path in paths for e in read_records(path)}.values())
 
 
-# Spaces, hyphens and underscores are alike, so titles ("Mind reading") are read.
+# Titles ("Mind reading") and British spellings are read too.
 _SPELLINGS = {details.title.lower(): name for name, details in ERRORS.items()} | {
     name: name for name in VALID_LABELS
 }
-_LABEL = re.compile(
-    "|".join(rf"\b({re.sub('[-_ ]', '[-_ ]?', spelling)})\b" for spelling in _SPELLINGS), re.I
-)
+_ALIKE = {"[-_ ]": "[-_ ]?", "iz": "i[sz]", "ling": "ll?ing", "and": "(?:and|&)"}
+
+
+def _pattern(spelling: str) -> str:
+    for written, alike in _ALIKE.items():
+        spelling = re.sub(written, alike, spelling)
+    return rf"\b({spelling})\b"
+
+
+_LABEL = re.compile("|".join(map(_pattern, _SPELLINGS)), re.I)
 
 
 def parse_labels(cell: str) -> tuple[str, ...]:
