@@ -3,7 +3,8 @@
 python -m benchmarks.stages OPEN_DATA NOTES.jsonl...
 
 A line of NOTES is {"text", "setting", "kinds": ["diagnosis"], "gold": [{"codes": [...]}]}, where
-any one of an entry's codes is right. Without ZAGCNN, the ranker is fitted again.
+any one of an entry's codes is right. With ZAGCNN and without it, a ranker is fitted anew to the
+same notes. The last row is the model as it ships.
 """
 
 import json
@@ -29,10 +30,12 @@ from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
 from notecoder.text.assertion import NOT_THE_CASE
 from notecoder.training.code_systems.registry import DEFAULT_SYSTEM
+from notecoder.training.coding.labelled_notes import LabelledNote
 from notecoder.training.coding.ranker import example_of, fit_ranker
 from notecoder.training.evaluation.coding import Outcome, measure, outcome_of
 
 Row = dict[str, Any]
+System = Callable[[Row, Coder], Outcome]
 _LISTED = 100
 
 
@@ -93,22 +96,24 @@ def ranked(
     )
 
 
+def refitted(coder: Coder, network: Network, notes: list[LabelledNote]) -> System:
+    fitted, recorded = (
+        [example_of(note, coder.knowledge, network) for note in notes if note.part == part]
+        for part in ("ranker", "network")
+    )
+    ranker = fit_ranker(fitted, recorded, coder.knowledge.facts, 0, coder.ranker.threshold)
+    return partial(ranked, network=network, ranker=ranker, rules=())
+
+
 def main(open_data: Path, paths: list[Path]) -> None:
     coder = load_coder(Bundle.open(DEFAULT_MODELS / "coding", "coding"), Backend())
     notes = DEFAULT_SYSTEM.labelled_notes(open_data)
-    no_network = NoNetwork(len(coder.knowledge.labels))
-    fitted, recorded = (
-        [example_of(note, coder.knowledge, no_network) for note in notes if note.part == part]
-        for part in ("ranker", "network")
-    )
-    overlap_ranker = fit_ranker(fitted, recorded, coder.knowledge.facts, 0, coder.ranker.threshold)
-    both = partial(ranked, network=coder.network, ranker=coder.ranker)
-    systems: dict[str, Callable[[Row, Coder], Outcome]] = {
+    systems: dict[str, System] = {
         "ZAGCNN alone": network_alone,
         "Word overlap alone": overlap_alone,
-        "Overlap and ranker": partial(ranked, network=no_network, ranker=overlap_ranker, rules=()),
-        "Overlap, ZAGCNN and ranker": partial(both, rules=()),
-        "With the rules": partial(both, rules=None),
+        "Overlap and ranker": refitted(coder, NoNetwork(len(coder.knowledge.labels)), notes),
+        "Overlap, ZAGCNN and ranker": refitted(coder, coder.network, notes),
+        "With the rules": partial(ranked, network=coder.network, ranker=coder.ranker, rules=None),
     }
     for path in paths:
         rows = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]

@@ -63,6 +63,10 @@ def _lines(rows: Sequence[TableRow]) -> Iterator[Line]:
             names = _stacked(names, cells) if is_unwritten else tuple(cells)
             is_unwritten = True
             continue
+        if _answers_its_columns(cells, names):
+            yield from (Line(f"{n}: {cell}", "row") for n, cell in zip(names, cells, strict=True))
+            is_unwritten, is_interrupted = False, True
+            continue
         # After a caption across the table, the header is given again.
         if names and len(cells) > 1 and (is_unwritten or is_interrupted):
             yield Line("\t".join(names), "columns")
@@ -107,6 +111,12 @@ def _is_form_row(cells: list[str]) -> bool:
     """With several questions, each followed by its answer."""
     is_answer = [_folded(cell) in _WORDS["answers"] for cell in cells]
     return len(cells) > 2 and all(cells) and is_answer == [False, True] * (len(cells) // 2)
+
+
+def _answers_its_columns(cells: list[str], names: Sequence[str]) -> bool:
+    """As in a form whose questions stand side by side, above their answers."""
+    is_filled = len(cells) == len(names) and all(names)
+    return is_filled and all(_folded(cell) in _WORDS["answers"] for cell in cells)
 
 
 def _in_words(cell: str, name: str) -> str:

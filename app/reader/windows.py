@@ -104,12 +104,13 @@ def _runs(note: Note, body: list[Token]) -> Iterator[Window]:
     for sentence in _sentences(note, body):
         ended = False
         if not run or run[-1].text in (NEW_LINE, BLANK_LINE):
-            now = set(note.layout.lead_ins(_opening(sentence)))
-            ended, governing = not governing <= now, now
+            ended = not governing <= set(note.layout.lead_ins(_opening(sentence)))
         if run and (ended or len(run) + len(sentence) > _MOST_BODY):
             yield run
             run = []
         run += sentence
+        # At its last word, since a heading stands in its first sentence and doesn't govern itself.
+        governing = set(note.layout.lead_ins(_opening(sentence[::-1]))) if sentence else governing
     yield run
 
 

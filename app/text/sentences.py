@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from notecoder.runtime.interruption import stopping_point
 
 _STOP = re.compile(r"[.;!?•·▪●|]")
-_SHORTENED = frozenset({"dr", "mr", "mrs", "vs", "st", "approx", "staph"})
+_SHORTENED = frozenset("dr mr mrs vs st approx staph incl excl esp eg ie".split())
 _GERMS = frozenset({"coli", "diff", "difficile", "pylori", "aureus", "influenzae", "pneumoniae"})
 _DENIALS = frozenset({"no", "none", "negative", "absent", "denies", "denied"})
 

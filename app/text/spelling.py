@@ -16,7 +16,7 @@ class Speller:
         self._correct = frozenset(other_words) | medical_words.keys()
         self._index = SymSpell(max_dictionary_edit_distance=1)
         for word, count in medical_words.items():
-            if len(word) in _LENGTHS:
+            if len(word) + 1 in _LENGTHS:  # A slip may add a letter.
                 self._index.create_dictionary_entry(word, count)
 
     def mend(self, word: str) -> str:

@@ -8,7 +8,7 @@ from notecoder.text.escapes import ShownText, without_escapes
 
 _LETTERS = r"[^\W_]+(?:[\u0300-\u036f\u00ad]+[^\W_]*)*+"
 _WORD = re.compile(
-    rf"""[a-z]/[a-z](?![\w/])       # s/p, h/o
+    rf"""[a-z](?:/[a-z]){{1,3}}(?![\w/])  # s/p, n/v/d
        | [a-z]&[a-z]\b              # D&C
        | \d+(?:\.\d+)+              # 38.5
        | (?:non[-\u2010\u2011\s]\s{{0,2}})?{_LETTERS}(?:['’ʼ`´]{_LETTERS})?""",

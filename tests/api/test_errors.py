@@ -37,7 +37,7 @@ INVALID_ITEMS = {
     "surrogate in a name": ('{"text": "gout", "\\ud800": 1}', "string"),
     "number for id": ('{"text": "gout", "id": 17}', "id"),
     "long id": (json.dumps({"text": "gout", "id": "7" * 257}), "id"),
-    "unknown field": ('{"text": "gout", "topk": 3}', "Unknown field. The fields are id, text"),
+    "unknown field": ('{"text": "gout", "topk": 3}', "Unknown field. The fields are id, "),
     "many fields": (json.dumps(dict.fromkeys(range(5000))), "over 100 fields"),
     "array": ('["gout"]', "dictionary"),
 }

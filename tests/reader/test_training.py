@@ -28,7 +28,7 @@ def train_tiny_reader(folder):
     frames = ["Lacks {%s|denied}.", "Shows {%s|present}."]
     names = [a + b + c for a in "bdfgk" for b in "aeiou" for c in "lmnprst"]
     snippets = [marks.parse(frame % name) for name in names for frame in frames]
-    encoder = str(save_tiny_bert(folder / "bert", known))
+    encoder = str(save_tiny_bert(folder / "bert", known, hidden_size=64, initializer_range=0.1))
     return build_reader(Material(snippets, [], []), encoder, 60, folder / "reader", print)
 
 

@@ -32,6 +32,11 @@ def test_a_long_list_keeps_its_lead_in_and_what_follows_it_does_not():
     assert after == ["she", "has", "gout", "."]
 
 
+def test_a_section_of_one_line_does_not_share_a_window_with_the_next():
+    _, after = seen("Family history:\n- stroke\n\nAllergies:\n- latex")
+    assert after[0] == "allergies"
+
+
 def test_a_cell_is_read_after_its_columns_header():
     (window,) = seen("Diagnosis\tPOA\nGout\tNo\nAnemia\tYes")
     assert window[-2:] == ["poa", "yes"]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from notecoder.runtime.bundle import Manifest
 from notecoder.training.coding.labelled_notes import LabelledNote
+from notecoder.training.coding.lexicon import Wording
 from notecoder.training.coding.recipe import Recipe
 from notecoder.training.zagcnn.checkpoint import CheckpointFolder
 
@@ -18,5 +19,7 @@ class TrainingSystem:
     labelled_notes: Callable[[Path | None], list[LabelledNote]]
     # The open data's notes that professional coders coded. The default model never learns those.
     coded_cases: Callable[[Path], list[LabelledNote]]
+    # Every wording that the open data and the project give for a code.
+    wordings: Callable[[Path], list[Wording]]
     # The codes that a disease's bare name is enough for.
     coded_by_name: Container[str]

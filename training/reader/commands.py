@@ -18,7 +18,7 @@ def train(
     encoder: Annotated[
         str, typer.Option(help="The BERT to fine-tune, by name or folder.")
     ] = "sentence-transformers/all-MiniLM-L6-v2",
-    epochs: Annotated[int, typer.Option(min=1, help="Passes over the snippets.")] = 6,
+    epochs: Annotated[int, typer.Option(min=1, help="Passes over the snippets.")] = 8,
 ) -> None:
     """Rebuild the reader, which says what a note asserts of each condition that it names."""
     from notecoder.runtime.bundle_writer import check_destination

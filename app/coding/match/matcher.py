@@ -12,10 +12,12 @@ from notecoder.coding.match.vocabulary import PADDING, UNKNOWN, Vocabulary
 from notecoder.runtime.interruption import stopping_point
 from notecoder.text.assertion import FAMILY, HISTORICAL, NEGATED
 from notecoder.text.note import Note
+from notecoder.text.sections import SECTION
 
 PIECE_WORDS = 384
 _LEAST_COVERAGE = 0.6
 _REACH = 10
+_IMPLIED_BY_PLACE = ["history", "family", "allergy"]
 _UNKNOWN_WEIGHT = 5
 # Far more than real notes of the greatest length have. It bounds the memory that any text takes.
 _MOST_MATCHES = 200_000
@@ -62,7 +64,7 @@ class Matcher:
         anchors = lexicon.terms[self._by_anchor, 0]
         self._first_phrase = anchors.searchsorted(np.arange(len(vocabulary) + 1))
         self._trust = np.where(lexicon.sources & (1 << Source.CLINICIAN), 1.0, 0.9)
-        self._history, self._family = vocabulary.encode(["history", "family"]).tolist()
+        self._history, self._family, self._allergy = vocabulary.encode(_IMPLIED_BY_PLACE).tolist()
         widest = max(map(len, vocabulary.implied.values()), default=1)
         self._implied = np.full((len(vocabulary), widest), PADDING)
         self._implied[vocabulary.encode(list(vocabulary.implied))] = vocabulary.encode_padded(
@@ -94,6 +96,7 @@ class Matcher:
                 self._implied[written],
                 self._history * (flags & (HISTORICAL | FAMILY) > 0),
                 self._family * (flags & FAMILY > 0),
+                self._allergy * (note.section[piece] == SECTION["allergies"]),
             ]
         )
         row, column = np.nonzero(self._lexicon.term_weights[term])

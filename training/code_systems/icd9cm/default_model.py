@@ -10,6 +10,7 @@ from notecoder.runtime.bundle_writer import write_bundle
 from notecoder.training.code_systems.icd9cm.coded_notes import CODED_BY_NAME, labelled_notes
 from notecoder.training.code_systems.icd9cm.knowledge import compile_knowledge
 from notecoder.training.code_systems.icd9cm.open_data import OpenData
+from notecoder.training.coding.lexicon import Wording
 from notecoder.training.coding.recipe import Material, Recipe, build_bundle
 from notecoder.training.coding.word_vectors import ENCODER, english_words, pretrained_vectors
 from notecoder.training.zagcnn.checkpoint import CheckpointFolder
@@ -45,6 +46,10 @@ def build_default_model(
         card = model_card(manifest, knowledge.labels)
         writer.card(card)
     return manifest
+
+
+def wordings(folder: Path) -> list[Wording]:
+    return compile_knowledge(OpenData(folder), english_words())[1]
 
 
 def model_card(manifest: Manifest, labels: LabelSpace) -> str:
