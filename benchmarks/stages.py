@@ -48,6 +48,9 @@ class NoNetwork(Network):
     def propose(self, matched_note: MatchedNote) -> Floats:
         return np.full(self._labels, UNREAD_LOGIT)
 
+    def spot(self, matched_note: MatchedNote, labels: Ints) -> Ints:
+        return labels[:0]
+
     def score(
         self, matched_note: MatchedNote, labels: Ints, mentions: Matches | None = None
     ) -> NetworkScores:

@@ -26,10 +26,12 @@ class Analysis:
 def analyse(text: str, encounter: Encounter, knowledge: Knowledge, network: Network) -> Analysis:
     matched_note = knowledge.phrase_finder.find(text)
     stopping_point()
+    with stage("network"):
+        spotted = network.spot(matched_note, knowledge.commonest_labels)
     with stage("candidates"):
         proposals = network.propose(matched_note)
         candidates = pick_candidates(
-            matched_note.matches, proposals, len(matched_note.terms), encounter, knowledge
+            matched_note.matches, proposals, spotted, len(matched_note.terms), encounter, knowledge
         )
     with stage("network"):
         scores = network.score(matched_note, candidates.labels, candidates.mentions)

@@ -18,6 +18,7 @@ from notecoder.coding.match.vocabulary import Vocabulary
 from notecoder.reader.reader import Reader, default_reader
 from notecoder.runtime.bundle import Bundle
 
+_COMMONEST = 600
 # Fields that a bundle's files hold under another key. Every format so far has these keys.
 STORED_KEYS = {
     "code_also": "companions",
@@ -69,6 +70,12 @@ class Knowledge:
     @cached_property
     def phrase_finder(self) -> PhraseFinder:
         return PhraseFinder(self.vocabulary, self.lexicon, self.reader)
+
+    @cached_property
+    def commonest_labels(self) -> Ints:
+        """The network reads every note for these. All labels would cost many times the request."""
+        ranked = np.flatnonzero(self.facts.ranked)
+        return ranked[np.argsort(-self.facts.log_uses[ranked], kind="stable")[:_COMMONEST]]
 
     @cached_property
     def plannable(self) -> Bools:

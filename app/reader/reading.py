@@ -24,7 +24,7 @@ _FLAGS = {
 }
 _IS_OWN = np.isin(list(Status), [Status.PRESENT, Status.PROBABLE, Status.PAST])
 # Only a word that is less likely than this to be the patient's own is ruled out.
-_LEAST_OWN = 0.4
+_LEAST_OWN = 0.25
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from notecoder.code_systems.registry import load_coder
+from notecoder.coding.analysis import analyse
+from notecoder.coding.encounter import Encounter
+from notecoder.coding.match.candidates import NO_MATCH
 from notecoder.coding.reply import Patient
 from notecoder.documents.document import LONGEST_NOTE
 from notecoder.runtime.backend import Backend
@@ -133,6 +136,15 @@ def test_the_network_proposes_codes_that_no_phrase_matched(coder):
     matched_note = coder.knowledge.phrase_finder.find("Cholecystectomy")
     proposed = set((coder.network.propose(matched_note) > -10).nonzero()[0].tolist())
     assert proposed - set(matched_note.matches.label.tolist())
+
+
+def test_the_network_spots_a_common_code_in_words_that_match_no_phrase(coder):
+    knowledge = coder.knowledge
+    analysis = analyse(SUMMARY, Encounter(), knowledge, coder.network)
+    spotted = coder.network.spot(analysis.matched_note, knowledge.commonest_labels)
+    unmatched = analysis.candidates.labels[analysis.candidates.best == NO_MATCH]
+    by_no_one_word = unmatched[coder.network.propose(analysis.matched_note)[unmatched] < -10]
+    assert set(by_no_one_word) & set(spotted)
 
 
 def test_the_longest_note_is_read_to_its_last_line(recommended):

@@ -31,7 +31,7 @@ def train(
     steps: Annotated[int, typer.Option(min=1, help="With --open-data: on synthetic notes.")] = 3600,
     tuning_steps: Annotated[
         int, typer.Option(min=1, help="With --open-data: on labelled notes.")
-    ] = 150,
+    ] = 300,
     seed: options.Seed = 0,
     checkpoints: options.Checkpoints = None,
 ) -> None:

@@ -17,6 +17,7 @@ from notecoder.coding.labels.space import LabelSpace
 from notecoder.coding.match.candidates import PLAIN_QUALITY, REASONS
 from notecoder.coding.match.lexicon import NO_LABEL
 from notecoder.coding.match.matches import ABSENT, Matches, turn_in_group
+from notecoder.reader.answers import Status
 from notecoder.reader.reading import Reading
 from notecoder.runtime.interruption import stopping_point
 from notecoder.text.assertion import HISTORICAL, NEGATED
@@ -83,10 +84,14 @@ def note_attributes(sheet: Worksheet, note: Note, reading: Reading) -> None:
     suggestions = sheet.suggestions.values()
     named = {w for s in suggestions if s.score > _LIKELY for m in s.mentions for w in m.words}
     reader = AttributeReader(note, sheet.sentences, reading, named)
+    past = reading.chances[:, Status.PAST].tolist()
     for suggestion in (s for s in suggestions if s.is_named or s.score > _UNLIKELY):
         stopping_point()
         suggestion.mentions = [
-            m._replace(attributes=reader.read(m)) if m.quality else m for m in suggestion.mentions
+            m._replace(attributes=reader.read(m), past_chance=min(past[w] for w in m.words))
+            if m.quality
+            else m
+            for m in suggestion.mentions
         ]
 
 

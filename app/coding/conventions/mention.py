@@ -33,6 +33,7 @@ class Mention(NamedTuple):
     sentence: int = 0
     section: int = 0
     attributes: Attributes = Attributes()
+    past_chance: float = 0.0  # The reader's, that it was over before this encounter.
 
     @property
     def is_past(self) -> bool:

@@ -1,4 +1,4 @@
-"""Picks the labels priority scoring, and sets aside those that the note rules out."""
+"""Picks the labels worth scoring, and sets aside those that the note rules out."""
 
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
@@ -42,7 +42,7 @@ NO_MATCH = -1
 # A match of this quality is a plain mention of its code.
 PLAIN_QUALITY = 0.7
 
-_FROM_OVERLAP, _FROM_NETWORK, _FEWEST_RARE = 116, 16, 36
+_FROM_OVERLAP, _FROM_NETWORK, _FROM_SPANS, _FEWEST_RARE = 116, 16, 24, 36
 _MOST_FROM_OVERLAP = 1024
 _WORDS_AN_EXTRA_CANDIDATE = 24
 _USES_WEIGHT, _NEARBY_WEIGHT = 0.04, 0.15
@@ -65,6 +65,7 @@ class Candidates:
 def pick_candidates(
     matches: Matches,
     proposals: Floats,
+    spotted: Ints,
     words: int,
     encounter: Encounter,
     knowledge: Knowledge,
@@ -109,6 +110,8 @@ def pick_candidates(
     proposed: Ints = np.flatnonzero(allowed & (proposals > UNREAD_LOGIT))
     proposed = _by(proposals[proposed] + 0.5 * facts.log_uses[proposed], proposed)
     labels = np.union1d(chosen, _first(proposed, _FROM_NETWORK, facts))
+    allowed[labels] = False
+    labels = np.union1d(labels, spotted[allowed[spotted]][:_FROM_SPANS])
 
     mentions = codable.take(np.isin(codable.label, labels))
     owner = labels.searchsorted(mentions.label)

@@ -126,6 +126,8 @@ class Matcher:
         distance = np.abs(near - origin)
         usable = (term[sides] == sought) & (note.sentence[near] == note.sentence[origin])
         usable &= distance <= _REACH
+        # In "his father had gout and he has asthma", only the gout is the family's.
+        usable &= (sought != self._family) | (terms[near] == sought) | (distance == 0)
         cost = np.where(usable, distance + 3 * (note.clause[near] != note.clause[origin]), 99)
         positions = np.full(wanted.shape, ABSENT)
         positions[:, 0] = anchor
@@ -133,6 +135,8 @@ class Matcher:
             usable.any(axis=0), np.where(cost[0] <= cost[1], near[0], near[1]), ABSENT
         )
         kept = self._covers(phrase, positions != ABSENT)
+        # A list of allergies lends its word to a drug's name, and names no condition by itself.
+        kept &= (self._lexicon.terms[phrase, 0] != self._allergy) | (terms[anchor] == self._allergy)
         return phrase[kept], positions[kept]
 
     def _covers(self, phrase: Ints, found: Bools) -> Bools:

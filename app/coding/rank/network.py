@@ -21,6 +21,7 @@ from notecoder.runtime.interruption import stopping_point
 _WINDOW_WORDS = 400
 _OVERLAP_WORDS = 8
 UNREAD_LOGIT = -20.0
+_LEAST_SPOTTED = -8.0
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,11 @@ class Network:
             best, self._nearest_labels[terms].ravel(), self._nearest_logits[terms].ravel()
         )
         return best
+
+    def spot(self, matched_note: MatchedNote, labels: Ints) -> Ints:
+        """Those that the note's spans may mean, whatever their words. The likeliest is first."""
+        logits = self.score(matched_note, labels).logits
+        return labels[np.argsort(-logits, kind="stable")[: np.sum(logits > _LEAST_SPOTTED)]]
 
     def score(
         self, matched_note: MatchedNote, labels: Ints, mentions: Matches | None = None

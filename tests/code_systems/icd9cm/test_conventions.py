@@ -49,6 +49,8 @@ INPATIENT = {
     "slashed shorthand": ("Two days of n/v/d.", "787.01 787.91", ""),
     "shortened word": ("Gout. No lung disease, esp. asthma.", "274.9", "493"),
     "added letter": ("Dx: anemmia.", "285.9", ""),
+    "two subjects": ("Her mother had a stroke and she has asthma.", "493.90", "V17.5"),
+    "resolved": ("Gout.\n\nResolved problems:\n- Acute bronchitis", "274.9", "466"),
     "month": ("Gout. Seen Apr 3.", "274.9", "48."),
     "adverse effect": ("Angioedema due to lisinopril.", "995.1 E942.6", "97"),
     "drug's whole name": ("Bradycardia due to calcium channel blocker.", "E942.6", "E944"),

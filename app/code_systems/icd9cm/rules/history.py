@@ -32,6 +32,7 @@ _CAN_END = CodeSet(
     "507-513 518 530-535 540-543 557-562 566-578 584 590-599 680-686 780-904 910-995"
 )
 _WEEKS_A_YEAR = 52
+_SURELY_PAST = 0.9
 
 
 @rule(Step.ADMIT)
@@ -81,7 +82,10 @@ def treated_cancer_is_current(sheet: Worksheet) -> None:
 @rule(Step.PRUNE)
 def finished_problems(sheet: Worksheet) -> None:
     for problem in sheet.accepted(_CAN_END):
-        # The ranker has weighed the reader's "past" already, so it takes a date to overrule it.
-        is_dated = all((sheet.weeks_since(m) or 0) >= _WEEKS_A_YEAR for m in problem.mentions)
-        if problem.is_past and is_dated and not problem.rule:
+        # The ranker has weighed the reader's "past" already, so it takes more to overrule it.
+        is_certain = all(
+            m.past_chance > _SURELY_PAST or (sheet.weeks_since(m) or 0) >= _WEEKS_A_YEAR
+            for m in problem.mentions
+        )
+        if problem.is_past and is_certain and not problem.rule:
             sheet.overrule(problem, "It was over before this encounter.")
