@@ -13,6 +13,7 @@ from notecoder.runtime.graphs import Runtime
 from notecoder.text.abbreviations import Abbreviations
 from notecoder.text.note import NoteReader
 from notecoder.training.reader import marks
+from notecoder.training.reader.diagnoses import bare_diagnoses, diagnosis_lists
 from notecoder.training.reader.lessons import NameSwapper
 from notecoder.training.reader.recipe import Material, build_reader
 from tests.site.tables import notecoder
@@ -77,3 +78,10 @@ def test_a_swapped_name_keeps_its_status_and_a_past_one_is_never_swapped():
 def test_a_folder_without_the_transcriptions_is_refused(tmp_path):
     with pytest.raises(UserError, match="lacks mtsamples/notes"):
         notecoder("train reader", open_data=tmp_path, out=tmp_path / "reader")
+
+
+def test_lists_of_diagnoses_mark_only_names_without_a_cue_of_their_own():
+    names = ["gout", "E. coli sepsis", "ulcer without bleeding", "history of stroke"]
+    lists = list(diagnosis_lists(bare_diagnoses(names * 20), random.Random(0)))
+    marked = {(t.text[m.start : m.end], m.status) for t in lists for m in t.marks}
+    assert marked == {("gout", Status.PRESENT), ("E. coli sepsis", Status.PRESENT)}

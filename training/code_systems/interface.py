@@ -23,3 +23,5 @@ class TrainingSystem:
     wordings: Callable[[Path], list[Wording]]
     # The codes that a disease's bare name is enough for.
     coded_by_name: Container[str]
+    # What clinicians call diseases and injuries. The reader learns from them.
+    disease_names: Callable[[], list[str]]

@@ -29,9 +29,12 @@ def train(
     if not (mtsamples := open_data / "mtsamples" / "notes.jsonl.gz").is_file():
         raise UserError(f"{open_data} lacks mtsamples/notes.jsonl.gz. See docs/training.md.")
 
+    from notecoder.training.code_systems.registry import DEFAULT_SYSTEM
+    from notecoder.training.reader.diagnoses import bare_diagnoses
     from notecoder.training.reader.recipe import Material, build_reader
 
     transcriptions = marks.read_transcriptions(read_mtsamples(mtsamples))
-    material = Material(marks.read_snippets(), marks.read_notes(), transcriptions)
+    diagnoses = bare_diagnoses(DEFAULT_SYSTEM.disease_names())
+    material = Material(marks.read_snippets(), marks.read_notes(), transcriptions, diagnoses)
     manifest = build_reader(material, encoder, epochs, out, report)
     report(f"Wrote version {manifest.version} to {out}. Its model card has the scores.")

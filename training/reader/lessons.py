@@ -99,8 +99,8 @@ class NameSwapper:
         self._names: dict[bool, list[str]] = {True: [], False: []}
         for marked in texts:
             for mark in marked.marks:
-                if mark.attributes is not None and mark.status != Status.HOMONYM:
-                    self._names["proc" in mark.attributes].append(
+                if mark.status != Status.HOMONYM:
+                    self._names["proc" in (mark.attributes or ())].append(
                         marked.text[mark.start : mark.end]
                     )
 

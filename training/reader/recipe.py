@@ -15,6 +15,7 @@ from notecoder.runtime.bundle_writer import write_bundle
 from notecoder.text.abbreviations import Abbreviations
 from notecoder.text.note import NoteReader
 from notecoder.training.pretrained import load_bert
+from notecoder.training.reader.diagnoses import diagnosis_lists
 from notecoder.training.reader.export import write_reader
 from notecoder.training.reader.lessons import Lesson, NameSwapper, lessons_of
 from notecoder.training.reader.marks import MarkedText, sha256
@@ -33,6 +34,7 @@ class Material:
     snippets: Sequence[MarkedText]
     notes: Sequence[MarkedText]
     transcriptions: Sequence[MarkedText]
+    diagnoses: Sequence[MarkedText] = ()  # Bare names.
 
 
 def build_reader(
@@ -40,7 +42,7 @@ def build_reader(
 ) -> Manifest:
     kinds: dict[str, Sequence[MarkedText]] = vars(material)
     taught = Material(*([t for t in texts if not _is_held_out(t)] for texts in kinds.values()))
-    texts = [marked.text for kind in vars(taught).values() for marked in kind]
+    texts = [t.text for t in (*taught.snippets, *taught.notes, *taught.transcriptions)]
     torch.manual_seed(0)
     bert, tokenizer = load_bert(encoder, texts, _PIECES)
     pieces, tagger = starting_model(bert, tokenizer, texts[:: len(texts) // _SAMPLED_TEXTS + 1])
@@ -89,9 +91,9 @@ def _is_held_out(marked: MarkedText) -> bool:
 
 
 def _epochs(material: Material, tokenizer: Tokenizer, count: int) -> Iterator[list[Lesson]]:
-    """Each has every snippet, with its names swapped anew, and half of the whole texts."""
+    """Each has every snippet, with new names, half of the whole texts, and new lists."""
     chance = random.Random(0)
-    swap = NameSwapper([*material.snippets, *material.notes], chance)
+    swap = NameSwapper([*material.snippets, *material.notes, *material.diagnoses], chance)
     snippets = [(marked, _read(marked.text)) for marked in material.snippets]
     whole = [
         lesson
@@ -100,7 +102,8 @@ def _epochs(material: Material, tokenizer: Tokenizer, count: int) -> Iterator[li
     ]
     for epoch in range(count):
         swapped = (swap(marked, note) for marked, note in snippets)
-        lessons = [one for t in swapped for one in lessons_of(t, _read(t.text), tokenizer)]
+        texts = (*swapped, *diagnosis_lists(material.diagnoses, chance))
+        lessons = [one for t in texts for one in lessons_of(t, _read(t.text), tokenizer)]
         yield [
             lesson.without_cues() if chance.random() < _UNCUED_SHARE else lesson
             for lesson in lessons + whole[epoch % 2 :: 2]

@@ -200,3 +200,8 @@ class _Digits:
     def _words(self, code: str) -> set[str]:
         title = _UNWRITTEN.sub("", self._labels.titles[self._labels.index[code]])
         return set(re.findall(r"\w+", title.lower())) - _TITLE_FILLER
+
+
+def disease_names() -> list[str]:
+    diseases = CodeSet("001-999")
+    return sorted({phrase.text for phrase in clinician_phrases() if phrase.code in diseases})
