@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "docs/examples"
 GUIDE = (ROOT / "docs/integration.md").read_text(encoding="utf-8")
 CURL_LINES = re.findall(r"^curl .*", GUIDE, re.MULTILINE)
-CODES = {"428.23", "386.00", "274.9", "V14.0"}
+CODES = {"428.23", "386.00", "274.9", "285.9", "V14.0"}
 WRAPPED = """HISTORY: She takes 50 µg of levothyroxine for hypothyroidism & has had no
 chest pain, fever or cough since Monday.
 

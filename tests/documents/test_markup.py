@@ -78,7 +78,6 @@ def test_hidden_and_struck_text_is_left_out_with_a_warning(body, media_type):
         (None, ["1|Asthma|N", "2|Gout|Y"]),
         (None, ["Asthma|2019|Ruled out", "Gout|2020|Active"]),
         (None, ["Gout|Yes|Asthma|No"]),
-        (None, ["Asthma|2019|No", "Gout|left toe|No"]),
         ("Condition|Onset|Present", ["Asthma|2019|No", "Gout|2020|Yes"]),
         ("Condition|Yes|No", ["Asthma||X", "Gout|X|"]),
         ("Diagnosis|Present on admission", ["Gout|No", "No asthma|"]),

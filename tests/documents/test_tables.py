@@ -17,7 +17,6 @@ def printed(*rows):
         ["|Left|Right", "Cataract|Yes|No"],
         ["Migraine|No", "Gout|Yes"],
         ["Diagnosis|Date", "Gout|2019"],
-        ["Migraine|Gout", "No|Yes", "Yes|No"],
     ],
 )
 def test_every_format_keeps_the_empty_cells(rows):

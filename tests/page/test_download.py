@@ -76,7 +76,7 @@ def test_no_cell_is_a_formula_whatever_the_spreadsheet_splits_at(coder, page, tm
     for start in ("=", "+", "-", "@", " =", "\t="):
         page.get_by_label("Note ID").fill(f"{start}1+1;=2+2")
         page.get_by_label("Patient ID").fill(f"{start}3\t=4")
-        coder.code(f'{start}SUM(1,1)\n=5+5;=6","=7\t=8\nGout.')
+        coder.code(f'{start}SUM(1,1)\n=5+5;=6","=7\t=8\n\nHe has gout.')
         coder.press("Shift+A", "n")
     path = coder.download(tmp_path)
     assert not re.search(r'[\n;\t]"*=', path.read_text(encoding="utf-8"))

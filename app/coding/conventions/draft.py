@@ -82,7 +82,9 @@ def draft_worksheet(
 
 def note_attributes(sheet: Worksheet, note: Note, reading: Reading) -> None:
     suggestions = sheet.suggestions.values()
-    named = {w for s in suggestions if s.score > _LIKELY for m in s.mentions for w in m.words}
+    # What is over scores low, but keeps its own date.
+    likely = (s for s in suggestions if s.score > _LIKELY or (s.is_named and s.is_past))
+    named = {w for s in likely for m in s.mentions for w in m.words}
     reader = AttributeReader(note, sheet.sentences, reading, named)
     past = reading.chances[:, Status.PAST].tolist()
     for suggestion in (s for s in suggestions if s.is_named or s.score > _UNLIKELY):

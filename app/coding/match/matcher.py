@@ -17,6 +17,7 @@ from notecoder.text.sections import SECTION
 PIECE_WORDS = 384
 _LEAST_COVERAGE = 0.6
 _REACH = 10
+_FAMILY_REACH = 4
 _IMPLIED_BY_PLACE = ["history", "family", "allergy"]
 _UNKNOWN_WEIGHT = 5
 # Far more than real notes of the greatest length have. It bounds the memory that any text takes.
@@ -137,6 +138,11 @@ class Matcher:
         kept = self._covers(phrase, positions != ABSENT)
         # A list of allergies lends its word to a drug's name, and names no condition by itself.
         kept &= (self._lexicon.terms[phrase, 0] != self._allergy) | (terms[anchor] == self._allergy)
+        # "Mother has asthma" is not in "his mother had gout and he has asthma".
+        filled = np.where(positions != ABSENT, positions, positions[:, :1])
+        is_scattered = np.ptp(filled, axis=1) > _FAMILY_REACH
+        is_patients = ~note.flags[filled].any(axis=1)
+        kept &= ~((self._lexicon.own_flags[phrase] & FAMILY > 0) & is_scattered & is_patients)
         return phrase[kept], positions[kept]
 
     def _covers(self, phrase: Ints, found: Bools) -> Bools:

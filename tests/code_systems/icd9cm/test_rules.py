@@ -21,7 +21,7 @@ from notecoder.coding.conventions.sentences import Sentences
 from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
 from notecoder.coding.encounter import Encounter
-from notecoder.reader.answers import ATTRIBUTES
+from notecoder.reader.answers import ATTRIBUTES, Status
 from notecoder.text.assertion import HISTORICAL, NEGATED, UNCERTAIN
 
 CASES = {
@@ -69,7 +69,9 @@ def worksheet(marked, knowledge, encounter):
             else:
                 held.mentions.append(mention)
     sheet = Worksheet(sentences, encounter, knowledge, (), 0.4, suggestions)
-    note_attributes(sheet, note, SimpleNamespace(attributes=read.get))
+    chances = np.zeros((len(note.words), len(Status)))
+    chances[note.flags & HISTORICAL > 0, Status.PAST] = 1
+    note_attributes(sheet, note, SimpleNamespace(attributes=read.get, chances=chances))
     return sheet
 
 
