@@ -36,7 +36,7 @@ class Reader:
             (answers,) = self._tagger(vectors[None], hints[None], positions[None])[0]
             logits[words[words != NO_WORD]] = answers[words != NO_WORD]
         # The words of an abbreviation share its token, which stands for the first of them.
-        return Reading(logits[note.starts.searchsorted(note.starts)])
+        return Reading(logits[note.starts.searchsorted(note.starts)], note.flags)
 
 
 @cache

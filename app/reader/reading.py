@@ -25,11 +25,15 @@ _FLAGS = {
 _IS_OWN = np.isin(list(Status), [Status.PRESENT, Status.PROBABLE, Status.PAST])
 # Only a word that is less likely than this to be the patient's own is ruled out.
 _LEAST_OWN = 0.25
+_LEAST_OWN_IF_DENIED = 0.5  # Where a cue word denies it too.
+# Below this, the reader's onset is right only half of the time.
+_LEAST_CHANCE = {"onset": 0.9}
 
 
 @dataclass(frozen=True)
 class Reading:
     logits: Floats  # (words, OUTPUTS)
+    cues: Ints  # Each word's flags, by the cue words alone.
 
     @cached_property
     def chances(self) -> Floats:
@@ -38,7 +42,8 @@ class Reading:
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
     def statuses(self) -> Ints:
-        is_own = self.chances @ _IS_OWN >= _LEAST_OWN
+        least = np.where(self.cues & assertion.NEGATED, _LEAST_OWN_IF_DENIED, _LEAST_OWN)
+        is_own = self.chances @ _IS_OWN >= least
         return np.asarray((self.chances * (is_own[:, None] == _IS_OWN)).argmax(axis=1))
 
     def flags(self) -> Ints:
@@ -47,4 +52,9 @@ class Reading:
     def attributes(self, words: Sequence[int]) -> dict[str, str]:
         """Of the mention that has these words. One that is not stated is empty."""
         logits = self.logits[list(words)].mean(axis=0)
-        return {name: values[logits[COLUMNS[name]].argmax()] for name, values in ATTRIBUTES.items()}
+        stated = {}
+        for name, values in ATTRIBUTES.items():
+            odds = np.exp(logits[COLUMNS[name]].clip(max=50))
+            is_sure = odds.max() >= _LEAST_CHANCE.get(name, 0) * odds.sum()
+            stated[name] = values[odds.argmax()] if is_sure else ""
+        return stated

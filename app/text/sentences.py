@@ -8,6 +8,7 @@ from notecoder.runtime.interruption import stopping_point
 _STOP = re.compile(r"[.;!?•·▪●|]")
 _SHORTENED = frozenset("dr mr mrs vs st approx staph incl excl esp eg ie".split())
 _GERMS = frozenset({"coli", "diff", "difficile", "pylori", "aureus", "influenzae", "pneumoniae"})
+_RHYTHMS = frozenset({"fib", "flutter", "tach"})
 _DENIALS = frozenset({"no", "none", "negative", "absent", "denies", "denied"})
 
 
@@ -38,4 +39,5 @@ def _is_shortening(before: str, gap: str, after: str) -> bool:
     if gap.strip() != ".":
         return False
     dotted_letters = gap == "." and len(before) == len(after) == 1
-    return before in _SHORTENED or after in _GERMS or dotted_letters
+    is_rhythm = before in ("a", "v") and after in _RHYTHMS
+    return before in _SHORTENED or after in _GERMS or is_rhythm or dotted_letters

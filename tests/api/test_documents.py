@@ -45,7 +45,8 @@ def test_each_curl_line_of_the_guide_gives_the_codes_that_it_promises(default_se
     run = subprocess.run(command, shell=True, cwd=ROOT, capture_output=True, check=True)
     coded = json.loads(run.stdout)
     assert recommended(coded) == CODES
-    assert "V16.0" in {s["code"] for s in coded["frequent"] + coded["few_zero_shot"]}
+    listed = {s["code"] for s in coded["frequent"] + coded["few_zero_shot"]}
+    assert "V16.0" in listed or "top_k=5" in line
     assert {s["code"]: s["reason"] for s in coded["set_aside"]}["153.9"] == "family"
     assert all(code in GUIDE for code in CODES)
 

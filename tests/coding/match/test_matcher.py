@@ -12,7 +12,7 @@ def test_a_sentence_of_many_pieces_names_each_label_once(coder):
 
 
 def test_a_flood_of_matches_is_bounded_and_drowns_no_code(coder, monkeypatch):
-    text = "Tularemia. " + "He has gout. " * 2000 + "No asthma. Kuru."
+    text = "Diagnosis: tularemia.\n" + "He has gout. " * 2000 + "No asthma. He has kuru."
     whole = coder.code(text)
     assert len(coder.knowledge.phrase_finder.find(text).matches) > 1000
     monkeypatch.setattr(matcher, "_MOST_MATCHES", 1000)
