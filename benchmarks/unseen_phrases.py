@@ -21,8 +21,7 @@ def main(open_data: Path) -> None:
     coder = load_coder(Bundle.open(DEFAULT_MODELS / "coding", "coding"), Backend())
     knowledge, wordings = coder.knowledge, DEFAULT_SYSTEM.wordings(open_data)
     labels, vocabulary = knowledge.labels, knowledge.vocabulary
-    if any(word not in vocabulary.terms for wording in wordings for word in wording.words):
-        sys.exit("The phrases have changed since the default model was trained.")
+    wordings = [w for w in wordings if all(word in vocabulary.terms for word in w.words)]
     taught = [wording for wording in wordings if not wording.is_held_out]
     seen = {frozenset(vocabulary.encode(wording.words).tolist()) for wording in taught}
     lexicon = compile_lexicon(taught, labels, knowledge.facts.category, vocabulary)

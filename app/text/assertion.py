@@ -198,5 +198,6 @@ def _backward(gaps: list[str], first: int, stops: set[int], reach: int) -> Itera
         if index in stops:
             return
         yield index
-        if _pauses(gaps[index]):
+        # In "gout (controlled: no)", the answer is to the question in the brackets.
+        if _pauses(gaps[index]) or ("(" in gaps[index] and ":" in gaps[first]):
             return

@@ -52,6 +52,7 @@ INPATIENT = {
     "two subjects": ("Her mother had a stroke and she has asthma.", "493.90", "V17.5"),
     "dotted rhythm": ("A. fib with RVR.", "427.31", ""),
     "bare name": ("Uncontrolled DM.", "250.02", ""),
+    "answer in brackets": ("Acute renal failure (POA: No)", "584.9", ""),
     "month": ("Gout. Seen Apr 3.", "274.9", "48."),
     "adverse effect": ("Angioedema due to lisinopril.", "995.1 E942.6", "97"),
     "drug's whole name": ("Bradycardia due to calcium channel blocker.", "E942.6", "E944"),
