@@ -38,8 +38,7 @@ class Reading:
     @cached_property
     def chances(self) -> Floats:
         """(words, statuses)"""
-        odds = np.exp(self.logits[:, COLUMNS["status"]].clip(max=50))
-        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+        return _softmax(self.logits[:, COLUMNS["status"]])
 
     def statuses(self) -> Ints:
         least = np.where(self.cues & assertion.NEGATED, _LEAST_OWN_IF_DENIED, _LEAST_OWN)
@@ -54,7 +53,12 @@ class Reading:
         logits = self.logits[list(words)].mean(axis=0)
         stated = {}
         for name, values in ATTRIBUTES.items():
-            odds = np.exp(logits[COLUMNS[name]].clip(max=50))
-            is_sure = odds.max() >= _LEAST_CHANCE.get(name, 0) * odds.sum()
-            stated[name] = values[odds.argmax()] if is_sure else ""
+            chances = _softmax(logits[COLUMNS[name]])
+            is_sure = chances.max() >= _LEAST_CHANCE.get(name, 0)
+            stated[name] = values[chances.argmax()] if is_sure else ""
         return stated
+
+
+def _softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits.clip(max=50))
+    return np.asarray(odds / odds.sum(axis=-1, keepdims=True))

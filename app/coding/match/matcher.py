@@ -138,11 +138,8 @@ class Matcher:
         kept = self._covers(phrase, positions != ABSENT)
         # A list of allergies lends its word to a drug's name, and names no condition by itself.
         kept &= (self._lexicon.terms[phrase, 0] != self._allergy) | (terms[anchor] == self._allergy)
-        # "Mother has asthma" is not in "his mother had gout and he has asthma".
-        filled = np.where(positions != ABSENT, positions, positions[:, :1])
-        is_scattered = np.ptp(filled, axis=1) > _FAMILY_REACH
-        is_patients = ~note.flags[filled].any(axis=1)
-        kept &= ~((self._lexicon.own_flags[phrase] & FAMILY > 0) & is_scattered & is_patients)
+        family = np.flatnonzero(kept & (self._lexicon.own_flags[phrase] & FAMILY > 0))
+        kept[family] = ~_reaches_the_patients_words(note, positions[family])
         return phrase[kept], positions[kept]
 
     def _covers(self, phrase: Ints, found: Bools) -> Bools:
@@ -162,7 +159,7 @@ class Matcher:
     ) -> Matches:
         lexicon = self._lexicon
         found = positions != ABSENT
-        filled = np.where(found, positions, positions[:, :1])
+        filled = _filled(positions)
         first, last = filled.min(axis=1), filled.max(axis=1)
         weight = (self._weights[phrase] * found).sum(axis=1)
         coverage = weight / self._totals[phrase]
@@ -202,3 +199,14 @@ class Matcher:
             * self._trust[phrase]
             * np.minimum(weight / 8, 1) ** 0.2,
         )
+
+
+def _filled(positions: Ints) -> Ints:
+    """With the anchor's position in place of each absent term's."""
+    return np.where(positions != ABSENT, positions, positions[:, :1])
+
+
+def _reaches_the_patients_words(note: Note, positions: Ints) -> Bools:
+    """As "mother has asthma" would, in "his mother had gout and he has asthma"."""
+    filled = _filled(positions)
+    return np.asarray((np.ptp(filled, axis=1) > _FAMILY_REACH) & ~note.flags[filled].any(axis=1))

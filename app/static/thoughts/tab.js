@@ -28,6 +28,7 @@ export function startThoughts() {
   const fields = new RecordForm(form, edited);
   let read = null; // The last `record` that the service read, with its `reply`.
   let cleared = null; // What Clear took away, until anything else is typed or sent.
+  const wasRead = (record) => read !== null && isSame(read.record, record);
   const drawNotices = drawer(byId("concerns"));
   const drawResult = drawer(byId("thought-result"));
 
@@ -35,7 +36,7 @@ export function startThoughts() {
     const { record } = fields;
     const concerns = read ? standingConcerns(read.reply, record) : [];
     drawNotices(concerns.map(safetyNotice));
-    const isCurrent = read && isSame(read.record, record);
+    const isCurrent = wasRead(record);
     // The questions stay in sight while a reframe of the same thought is written.
     const applies = isCurrent || (read && record.text && record.text === read.record.text);
     const nothing = read ? [] : [element("p.quiet", {}, NO_RESULT)];
@@ -61,7 +62,7 @@ export function startThoughts() {
       const send = (wait) => postJson("classify-thought-record", record, wait);
       read = { record, reply: await whileBusy(form, "Reading the record…", send) };
     } catch (error) {
-      const again = read && isSame(read.record, record) ? " again" : "";
+      const again = wasRead(record) ? " again" : "";
       const cause = withFieldsNamed(error.message, COLUMNS);
       return showErrors(byId("thought-errors"), [`${cause} The record was not screened${again}.`]);
     }
@@ -121,5 +122,5 @@ export function startThoughts() {
   );
 
   show();
-  return { hasUnsavedWork: () => holdsOwnText() && !(read && isSame(read.record, fields.record)) };
+  return { hasUnsavedWork: () => holdsOwnText() && !wasRead(fields.record) };
 }
