@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from notecoder.code_systems.registry import load_coder
 from notecoder.coding.analysis import analyse
+from notecoder.coding.coder import Coder
 from notecoder.coding.encounter import Encounter
 from notecoder.coding.match.candidates import NO_MATCH
 from notecoder.coding.reply import Patient
@@ -45,6 +46,12 @@ def test_a_summary_gets_its_codes_with_evidence_and_order(coder):
     reasons = {entry.code: entry.reason for entry in coded.set_aside}
     assert (reasons["486"], reasons["153.9"]) == ("negated", "family")
     assert reasons.keys().isdisjoint(s.code for s in coded.frequent + coded.few_zero_shot)
+
+
+def test_both_runtimes_agree_closely_when_they_share_a_reader(coder, bundle):
+    scripted = Coder(bundle, coder.knowledge, Backend(Runtime.TORCHSCRIPT)).code(SUMMARY).frequent
+    expected = {s.code: s.score for s in coder.code(SUMMARY).frequent}
+    assert {s.code: s.score for s in scripted} == pytest.approx(expected, abs=1e-3)
 
 
 def test_both_runtimes_agree(coder, bundle):

@@ -29,6 +29,13 @@ def test_every_format_keeps_the_empty_cells(rows):
         assert read(body, media_type).text == printed(*rows)
 
 
+def test_questions_that_stand_side_by_side_each_get_their_answers():
+    rows = ["Migraine|Gout", "No|Yes", "Yes|No"]
+    assert read(table(*rows), HTML).text == printed(*rows)  # Only a marked header is sure.
+    text = read(table(*rows[1:], head=rows[0]), HTML).text
+    assert text == "Migraine: No\nGout: Yes\nMigraine: Yes\nGout: No"
+
+
 @pytest.mark.parametrize(
     ("markup", "rows"),
     [

@@ -29,7 +29,7 @@ CASES = {
     for path in Path(__file__).with_name("cases").glob("*.toml")
     for name, cases in tomllib.loads(path.read_text(encoding="utf-8")).items()
 }
-FLAGS = {"past": HISTORICAL, "denied": NEGATED, "hedged": UNCERTAIN}
+FLAGS = {"past": HISTORICAL, "surely_past": HISTORICAL, "denied": NEGATED, "hedged": UNCERTAIN}
 ATTRIBUTE_OF = {value: name for name, values in ATTRIBUTES.items() for value in values}
 # Whether a rule's logic holds is a question apart from how often notes bear it out.
 TRUSTED = dict.fromkeys(("derives", "confirms", "replaces", "overrules"), 0.9)
@@ -54,9 +54,11 @@ def worksheet(marked, knowledge, encounter):
     note = knowledge.phrase_finder.find(text).note
     note = replace(note, flags=np.zeros_like(note.flags))
     sentences, suggestions, read = Sentences(note), {}, {}
+    chances = np.zeros((len(note.words), len(Status)))
     for start, end, parts in marks:
         words = np.flatnonzero((note.starts >= start) & (note.ends <= end))
         note.flags[words] = sum(FLAGS.get(part, 0) for part in parts)
+        chances[words, Status.PAST] = "surely_past" in parts
         mention = sentences.mention(range(words[0], words[-1] + 1))
         read[mention.words] = {ATTRIBUTE_OF[p]: p for p in parts if p in ATTRIBUTE_OF}
         for part in (part for part in parts if part not in FLAGS | ATTRIBUTE_OF):
@@ -69,8 +71,6 @@ def worksheet(marked, knowledge, encounter):
             else:
                 held.mentions.append(mention)
     sheet = Worksheet(sentences, encounter, knowledge, (), 0.4, suggestions)
-    chances = np.zeros((len(note.words), len(Status)))
-    chances[note.flags & HISTORICAL > 0, Status.PAST] = 1
     note_attributes(sheet, note, SimpleNamespace(attributes=read.get, chances=chances))
     return sheet
 
