@@ -1,11 +1,11 @@
-"""A family is one operation as a clinician names it. Its codes differ in what the text then adds."""
+"""A family is one operation as a clinician names it. Its codes differ in what the text adds."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 _SIDE = re.compile(r"\b(?:Right|Left|Bilateral) ")
-_PLURAL = re.compile(r"(?:ies|y|es|is|s)\b")
+_PLURAL = re.compile(r"(?:ies|ys?|es?|is|s)\b")
 # Right and left are no pair here, but chambers of the heart.
 _UNPAIRED = re.compile(r"02.[67BCKL]|B2")
 
@@ -27,7 +27,7 @@ _ONE_SITE = [
         "0D[5BD].8": "12345679A BEFGHKLMNP",
         "0D1...4": "EHKLMN",
         "0DN": "8ABEFGHKLMNUVW",
-        "0D": "1235",
+        "0D": "1235 E FG",
         "0F": "012",
         "0G": "LMNPQR",
         "0H": "0123456789ABCDEFGHJKLMN",
