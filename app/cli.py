@@ -12,10 +12,10 @@ from pydantic import ValidationError
 from notecoder.bulk.options import DEFAULT_TOP_K, MOST_CODES, ModelChoice, Options
 from notecoder.errors import UserError, cause_of
 from notecoder.runtime.graphs import Runtime
-from notecoder.settings import Settings
+from notecoder.settings import DEFAULT_CODE_SYSTEM, Settings
 
 cli = typer.Typer(
-    help="ICD-9-CM codes for clinical notes, and thinking errors for thought records.",
+    help="ICD codes for clinical notes, and thinking errors for thought records.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -32,6 +32,16 @@ def _flag(setting: str, meaning: str) -> Any:
 DeviceFlag = Annotated[str | None, _flag("device", "auto, cpu, cuda or cuda:N.")]
 RuntimeFlag = Annotated[Runtime | None, _flag("runtime", "torchscript needs torch.")]
 BundleFlag = Annotated[Path | None, typer.Option(help="A bundle to use in place of the default.")]
+CodingModelFlag = Annotated[
+    list[Path] | None,
+    typer.Option(help="A bundle to use in place of its code system's. Give one for each system."),
+]
+CodeSystemFlag = Annotated[
+    str | None,
+    typer.Option(
+        help="icd9cm or icd10cm, for a note that names none.", show_default=DEFAULT_CODE_SYSTEM
+    ),
+]
 # A list, or all but the last would be dropped in silence.
 ExtraCodesFlag = Annotated[
     list[Path] | None, _flag("extra_codes", "A table of your own codes: code, title and parent.")
@@ -46,7 +56,11 @@ def serve(
     workers: Annotated[int | None, _flag("workers", "Processes, spread over the GPUs.")] = None,
     device: DeviceFlag = None,
     runtime: RuntimeFlag = None,
-    coding_model: BundleFlag = None,
+    code_system: CodeSystemFlag = None,
+    only_code_system: Annotated[
+        str | None, _flag("only_code_system", "Load no other system, to save memory.")
+    ] = None,
+    coding_model: CodingModelFlag = None,
     thought_model: BundleFlag = None,
     extra_codes: ExtraCodesFlag = None,
     queue_size: Annotated[int | None, _flag("queue_size", "Jobs a worker holds.")] = None,
@@ -94,14 +108,14 @@ def code(
     evidence: Annotated[bool, typer.Option(help="Quote the note in the output.")] = True,
     device: DeviceFlag = None,
     runtime: RuntimeFlag = None,
-    coding_model: BundleFlag = None,
+    coding_model: CodingModelFlag = None,
     extra_codes: ExtraCodesFlag = None,
 ) -> None:
     """Code notes with no server, and write a /code-note reply a line."""
     from notecoder.bulk.output_rows import is_csv
     from notecoder.bulk.pipeline import choose_workers, code_archive
     from notecoder.bulk.table_notes import Columns
-    from notecoder.runtime.bundle import Bundle
+    from notecoder.coders import choose_models
 
     if resume and out is None:
         raise UserError("--resume needs --out.")
@@ -117,7 +131,7 @@ def code(
     settings = _settings(
         device=device, runtime=runtime, coding_model=coding_model, extra_codes=extra_codes
     )
-    bundle = Bundle.open(settings.coding_model, "coding")
+    bundle = choose_models(settings)["icd9cm"].bundle
     model = ModelChoice(bundle, settings.extra_codes, settings.runtime, settings.device)
     options = Options(setting, top_k or DEFAULT_TOP_K, evidence, is_csv(out))
     start_workers = choose_workers(model, options, workers, dask)
@@ -129,6 +143,7 @@ def _settings(extra_codes: list[Path] | None, **flags: Any) -> Settings:
     if len(extra_codes or ()) > 1:
         raise UserError("--extra-codes takes one table. Put all the codes in it.")
     flags["extra_codes"] = extra_codes[0] if extra_codes else None
+    flags["coding_model"] = list(flags["coding_model"] or ()) or None
     try:
         return Settings(**{name: value for name, value in flags.items() if value is not None})
     except ValidationError as error:

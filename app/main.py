@@ -14,7 +14,7 @@ from notecoder.api.middleware import Deadlines, RequestRecords
 from notecoder.api.page import serve_page
 from notecoder.api.service import Models, Service
 from notecoder.api.swagger import serve_swagger
-from notecoder.code_systems.registry import load_coder
+from notecoder.coders import choose_models
 from notecoder.coding.search import CodeSearch
 from notecoder.runtime.backend import Backend, choose_device
 from notecoder.runtime.bundle import Bundle
@@ -32,16 +32,17 @@ def create_app(settings: Settings) -> FastAPI:
 
 def load_models(service: Service) -> Models:
     settings, metrics = service.settings, service.metrics
-    coding_bundle = Bundle.open(settings.coding_model, "coding")
+    coding_models = choose_models(settings)
+    coding_bundle = coding_models[settings.default_code_system].bundle
     thought_bundle = Bundle.open(settings.thought_model, "thoughts")
     device = choose_device(settings.device, settings.runtime, coding_bundle, service.worker)
     url = settings.redis_url
     cache = VectorCache(url.get_secret_value(), metrics.cache_looked_up) if url else None
     backend = Backend(settings.runtime, device, cache, settings.batch_tokens, metrics.gpu_batch)
-    coder = load_coder(coding_bundle, backend, settings.extra_codes)
-    search = CodeSearch(coder)
+    coders = {name: model.load(backend) for name, model in coding_models.items()}
+    searches = {name: CodeSearch(coder) for name, coder in coders.items()}
     classifier = ThoughtClassifier(thought_bundle, settings.runtime, device)
-    return Models(coder, classifier, search, device)
+    return Models(coders, classifier, searches, device)
 
 
 def app_for(service: Service) -> FastAPI:
@@ -49,7 +50,7 @@ def app_for(service: Service) -> FastAPI:
     app = FastAPIOffline(
         title="notecoder",
         version=version("notecoder"),
-        summary="ICD-9-CM codes for clinical notes, and thinking errors for thought records.",
+        summary="ICD codes for clinical notes, and thinking errors for thought records.",
         docs_url=None,
         redoc_url=None,
         # A redirect would repeat the path and the query.

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field, SecretStr, field_validator, model_validator
+from pydantic import Field, SecretStr, ValidationInfo, field_validator, model_validator
 from pydantic_core import PydanticCustomError
 from pydantic_settings import BaseSettings, NoDecode
 
@@ -15,6 +15,7 @@ from notecoder.runtime.backend import BATCH_TOKENS
 from notecoder.runtime.bundle import DEFAULT_MODELS
 from notecoder.runtime.graphs import Runtime
 
+DEFAULT_CODE_SYSTEM = "icd9cm"
 _PREFIX = "NOTECODER_"
 
 
@@ -24,7 +25,9 @@ class Settings(BaseSettings, env_prefix=_PREFIX, env_ignore_empty=True):
     workers: int = Field(default=1, ge=1)
     device: str = "auto"
     runtime: Runtime = Runtime.ONNX
-    coding_model: Path = DEFAULT_MODELS / "coding"
+    code_system: str | None = None
+    only_code_system: str | None = None
+    coding_model: Annotated[list[Path], NoDecode] = []  # Each replaces its own system's bundle.
     thought_model: Path = DEFAULT_MODELS / "thoughts"
     extra_codes: Path | None = None
     queue_size: int = Field(default=128, ge=1)
@@ -32,6 +35,10 @@ class Settings(BaseSettings, env_prefix=_PREFIX, env_ignore_empty=True):
     batch_tokens: int = Field(default=BATCH_TOKENS, ge=1)
     redis_url: SecretStr | None = None
     api_keys: Annotated[list[SecretStr], NoDecode] = []
+
+    @property
+    def default_code_system(self) -> str:
+        return self.code_system or self.only_code_system or DEFAULT_CODE_SYSTEM
 
     @model_validator(mode="before")
     @classmethod
@@ -51,6 +58,22 @@ class Settings(BaseSettings, env_prefix=_PREFIX, env_ignore_empty=True):
         if not re.fullmatch(r"auto|cpu|cuda(:[0-9]+)?", device):
             raise PydanticCustomError("device", "Write auto, cpu, cuda or cuda:N")
         return device
+
+    @field_validator("only_code_system")
+    @classmethod
+    def _is_the_default(cls, only: str | None, info: ValidationInfo) -> str | None:
+        if only and info.data.get("code_system") not in (None, only):
+            raise PydanticCustomError("code_system", "It must be the same as code_system")
+        return only
+
+    @field_validator("coding_model", mode="before")
+    @classmethod
+    def _split_folders(cls, folders: Any) -> Any:
+        """As PATH is split, unless the whole is one folder's name."""
+        if not isinstance(folders, str | Path):
+            return folders
+        is_one = os.path.isdir(folders)  # noqa: PTH112
+        return [folders] if is_one else list(filter(None, str(folders).split(os.pathsep)))
 
     @field_validator("redis_url")
     @classmethod

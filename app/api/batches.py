@@ -8,7 +8,7 @@ from fastapi import Request
 from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
 from pydantic_core import PydanticCustomError
 
-from notecoder.api.errors import FAULT, explained
+from notecoder.api.errors import FAULT, REFUSALS, explained
 from notecoder.api.middleware import log_fault
 from notecoder.api.schemas import TOO_LARGE, Id, RequestBody
 from notecoder.api.service import Service
@@ -50,6 +50,8 @@ async def run_batch(
             return FailedItem(id=_id_of(unchecked), error=detail, status=status)
         try:
             return answer(item)
+        except REFUSALS as refusal:
+            return FailedItem(id=item.id, error=str(refusal), status=422)
         except Exception as fault:
             log_fault(request.scope, fault)
             return FailedItem(id=item.id, error=FAULT, status=500)

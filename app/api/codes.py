@@ -59,8 +59,8 @@ def router(service: Service) -> APIRouter:
     routes = APIRouter(prefix="/codes", tags=["Codes"], route_class=StrictRoute)
 
     async def search(request: Request, words: str, limit: int) -> SearchResults:
-        found = await service.run(request, lambda: service.models.search.find(words))
-        knowledge = service.models.coder.knowledge
+        found = await service.run(request, lambda: service.models.searches["icd9cm"].find(words))
+        knowledge = service.models.coder_for(None).knowledge
         return SearchResults(results=[_summary(knowledge, label) for label in found[:limit]])
 
     @routes.get("", responses=problems(422, 429, 503))
@@ -82,7 +82,7 @@ def router(service: Service) -> APIRouter:
     @routes.get("/{code}", responses=problems(404, 422, 503))
     async def get_code(code: Annotated[str, Path(**_example(_CODE))]) -> CodeDetail:
         """One code or heading. Write the dot: 401.9 is a diagnosis, and 40.19 a procedure."""
-        knowledge = service.models.coder.knowledge
+        knowledge = service.models.coder_for(None).knowledge
         labels, code = knowledge.labels, code.strip().upper()
         if code not in labels.index:
             system, hint = knowledge.system, "Write its dot and zeros."

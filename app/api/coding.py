@@ -16,7 +16,16 @@ from notecoder.api.raw_bodies import (
     NoteOptions,
     refusal,
 )
-from notecoder.api.schemas import DEFAULT_TOP_K, RequestBody, StrictBody, TopK, text_field
+from notecoder.api.schemas import (
+    CODE_SYSTEM_MEANING,
+    DEFAULT_TOP_K,
+    CodeSystemName,
+    Day,
+    RequestBody,
+    StrictBody,
+    TopK,
+    text_field,
+)
 from notecoder.api.service import Service
 from notecoder.api.strict_route import StrictRoute
 from notecoder.coding.document import code_document
@@ -42,6 +51,10 @@ class NoteRequest(RequestBody):
         "inpatient", description="`outpatient` codes no uncertain diagnosis and no procedure."
     )
     patient: Patient | None = None
+    code_system: CodeSystemName | None = Field(None, description=CODE_SYSTEM_MEANING)
+    date: Day | None = Field(
+        None, description="Of service or discharge, which picks the valid codes. Left out, today."
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -57,6 +70,8 @@ class NoteRequest(RequestBody):
         options = query.model_dump(
             exclude={"age", "sex", *self.model_fields_set}, exclude_none=True
         )
+        options["code_system"] = self.code_system or query.code_system
+        options["date"] = self.date or query.date
         return self.model_copy(update=options | {"patient": query.patient.model_copy(update=given)})
 
 
@@ -72,8 +87,13 @@ def router(service: Service) -> APIRouter:
     routes = APIRouter(tags=["Coding"], responses=POST_PROBLEMS, route_class=StrictRoute)
 
     def code(note: NoteRequest) -> CodedNote:
-        coded = service.models.coder.code(
-            note.text, id=note.id, top_k=note.top_k, setting=note.setting, patient=note.patient
+        coded = service.models.coder_for(note.code_system).code(
+            note.text,
+            id=note.id,
+            top_k=note.top_k,
+            setting=note.setting,
+            patient=note.patient,
+            date=note.date,
         )
         service.metrics.note_coded(len(note.text), coded)
         return coded
@@ -82,12 +102,13 @@ def router(service: Service) -> APIRouter:
         with stage("document"):
             document = read_document(data, media_type)
         coded = code_document(
-            service.models.coder,
+            service.models.coder_for(query.code_system),
             document,
             id=query.id,
             top_k=query.top_k,
             setting=query.setting,
             patient=query.patient,
+            date=query.date,
         )
         service.metrics.note_coded(len(document.text), coded)
         return coded
@@ -116,7 +137,7 @@ def router(service: Service) -> APIRouter:
         note: Annotated[NoteRequest, Body(examples=[_EXAMPLE])],
         query: Annotated[NoteOptions, Query()],
     ) -> CodedNote | CodedDocument:
-        """Ranked ICD-9-CM codes with their evidence, for a coder to review.
+        """Ranked ICD-9 or ICD-10 codes with their evidence, for a coder to review.
 
         Send JSON, or a document as it is, with the options in the query. The reply to a document
         also has its `text`. A field of a JSON body wins over the query.

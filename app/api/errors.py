@@ -11,12 +11,22 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from notecoder.api.schemas import REPEATED, TOO_LARGE
+from notecoder.coding.coder import DateTooEarly
+from notecoder.errors import UserError
 
 MEDIA_TYPE = "application/problem+json"
 RETRY_SOON = {"Retry-After": "1"}
 CALLER_LEFT = 499  # As in nginx. Only the log and the metrics ever see it.
 FAULT = "The service failed. Its log has this reply's X-Request-ID."
 _MOST_CAUSES = 10
+
+
+class NotServed(UserError):
+    """The operator has left the code system out."""
+
+
+# What a request can be refused for, with a 422, once it has met the models.
+REFUSALS = (DateTooEarly, NotServed)
 
 
 class Problem(BaseModel):
@@ -63,6 +73,13 @@ def answer_with_problems(app: FastAPI) -> None:
         if error.status_code == CALLER_LEFT:
             return Response(status_code=CALLER_LEFT)
         return problem(error.status_code, error.detail, error.headers)
+
+    async def cannot_be_coded(_: Request, error: Exception) -> Response:
+        _free_the_body(error)
+        return problem(422, str(error))
+
+    for refusal in REFUSALS:
+        app.add_exception_handler(refusal, cannot_be_coded)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> JSONResponse:

@@ -34,6 +34,11 @@ class Metrics:
         self._models = self._gauge(
             "model_info", "The models in use.", "livemax", "task", "name", "version"
         )
+        self._systems = self._gauge(
+            "code_system_info", "Each system's model.", "livemax", "code_system", "name", "version"
+        )
+        self._by_system = self._counter("code_system_notes", "Notes coded.", "code_system")
+        self._outdated = self._counter("notes_code_set_outdated", "Notes past the last code set.")
         self._lengths = self._histogram("note_characters", "Length of notes.", _CHARACTERS)
         self._recommended = self._histogram(
             "recommended_codes", "Codes recommended for a note.", (0, *_COUNTS)
@@ -60,6 +65,10 @@ class Metrics:
         self._capacity.set(queue_size)
         for task, model in models.items():
             self._models.labels(task, model.name, model.version).set(1)
+
+    def code_system_loaded(self, code_system: str, model: ModelIdentity) -> None:
+        self._systems.labels(code_system, model.name, model.version).set(1)
+        self._by_system.labels(code_system)
 
     def replied(self, route: str, status: int, seconds: float) -> None:
         self._requests.labels(route, status).inc()
@@ -88,6 +97,8 @@ class Metrics:
         suggestions = [*coded.frequent, *coded.few_zero_shot]
         recommended = sum(suggestion.recommended for suggestion in suggestions)
         self._notes.inc()
+        self._by_system.labels(coded.code_system).inc()
+        self._outdated.inc(any(warning.code == "code_set_outdated" for warning in coded.warnings))
         self._empty.inc(not recommended)
         self._lengths.observe(characters)
         self._recommended.observe(recommended)

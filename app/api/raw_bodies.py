@@ -6,7 +6,7 @@ from starlette.datastructures import Headers
 from starlette.routing import Match
 from starlette.types import Scope
 
-from notecoder.api.schemas import DEFAULT_TOP_K, Id, TopK
+from notecoder.api.schemas import CODE_SYSTEM_MEANING, DEFAULT_TOP_K, CodeSystemName, Day, Id, TopK
 from notecoder.api.strict_route import StrictRoute
 from notecoder.coding.encounter import Setting, Sex
 from notecoder.coding.reply import Age, Patient
@@ -47,6 +47,10 @@ class CodingOptions(BaseModel):
     )
     age: Age | None = Field(None, description="In years. It wins over a document's.")
     sex: Sex = Field("unknown", description="Unless `unknown`, it wins over a document's.")
+    code_system: CodeSystemName | None = Field(None, description=CODE_SYSTEM_MEANING)
+    date: Day | None = Field(
+        None, description="Of service or discharge. It wins over a document's. With neither, today."
+    )
 
     @property
     def patient(self) -> Patient:

@@ -1,9 +1,14 @@
 """What every request body shares: strict fields, and limits on text."""
 
+import datetime
+import re
+from contextlib import suppress
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 from pydantic_core import PydanticCustomError
+
+from notecoder.code_systems.registry import CODE_SYSTEMS
 
 TOO_LARGE = "too_large"
 REPEATED = object()  # The value of a field that the JSON gives twice. No type accepts it.
@@ -14,6 +19,29 @@ Id = Annotated[str, Field(max_length=256)]
 TopK = Annotated[
     int, Field(ge=1, le=100, description="For each list. Never cuts a recommended code.")
 ]
+
+
+def _known_system(name: str) -> str:
+    if name not in CODE_SYSTEMS:
+        raise PydanticCustomError("code_system", f"Write {' or '.join(CODE_SYSTEMS)}")
+    return name
+
+
+def _iso_day(written: Any) -> datetime.date:
+    """pydantic would take a number for seconds since 1970, and in a strict body no text at all."""
+    if isinstance(written, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", written):
+        with suppress(ValueError):
+            return datetime.date.fromisoformat(written)
+    raise PydanticCustomError("date", "Write a day of the calendar as YYYY-MM-DD")
+
+
+CodeSystemName = Annotated[
+    str, Field(json_schema_extra={"enum": list(CODE_SYSTEMS)}), AfterValidator(_known_system)
+]
+Day = Annotated[datetime.date, BeforeValidator(_iso_day)]
+CODE_SYSTEM_MEANING = (
+    "`icd10cm` is ICD-10-CM with ICD-10-PCS. Left out, it is the service's: see `/info`."
+)
 
 
 class StrictBody(BaseModel, extra="forbid", strict=True):

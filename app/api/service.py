@@ -1,13 +1,13 @@
 """What the routes of one worker share: its models, its queue and its metrics."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 from fastapi import HTTPException, Request
 
-from notecoder.api.errors import CALLER_LEFT, RETRY_SOON, queue_full
+from notecoder.api.errors import CALLER_LEFT, RETRY_SOON, NotServed, queue_full
 from notecoder.api.metrics import Metrics
 from notecoder.coding.coder import Coder
 from notecoder.coding.search import CodeSearch
@@ -26,14 +26,23 @@ _GPU_THREADS = 4
 
 @dataclass(frozen=True)
 class Models:
-    coder: Coder
+    coders: Mapping[str, Coder]  # By code system, with the default one first.
     classifier: ThoughtClassifier
-    search: CodeSearch
+    searches: Mapping[str, CodeSearch]
     device: str
 
     @property
+    def default_system(self) -> str:
+        return next(iter(self.coders))
+
+    def coder_for(self, code_system: str | None) -> Coder:
+        if coder := self.coders.get(code_system or self.default_system):
+            return coder
+        raise NotServed(f"code_system: This service has loaded only {self.default_system}.")
+
+    @property
     def identities(self) -> dict[Task, ModelIdentity]:
-        return {"coding": self.coder.identity, "thoughts": self.classifier.identity}
+        return {"coding": self.coder_for(None).identity, "thoughts": self.classifier.identity}
 
 
 class Service:
@@ -48,6 +57,8 @@ class Service:
         threads = 1 if models.device == CPU else _GPU_THREADS
         size, metrics = self.settings.queue_size, self.metrics
         metrics.worker_started(models.identities, self.settings.runtime, models.device, size)
+        for code_system, coder in models.coders.items():
+            metrics.code_system_loaded(code_system, coder.identity)
         self._started = models, WorkQueue(size, threads, metrics.queued, metrics.stages_timed)
 
     @property

@@ -1,5 +1,6 @@
 """GET /health, /ready, /info and /metrics."""
 
+import datetime
 from importlib.metadata import version
 from typing import Literal
 
@@ -11,6 +12,7 @@ from pydantic import BaseModel, Field
 from notecoder.api.errors import problems
 from notecoder.api.service import Service
 from notecoder.api.strict_route import StrictRoute
+from notecoder.coding.coder import Coder
 from notecoder.replies import ModelIdentity
 from notecoder.runtime.bundle import Task
 from notecoder.runtime.graphs import Runtime
@@ -20,9 +22,31 @@ class Status(BaseModel):
     status: Literal["ok"] = "ok"
 
 
+class LoadedSystem(BaseModel):
+    title: str
+    edition: str
+    first_day: datetime.date | None = Field(description="Null where dates play no part.")
+    last_day: datetime.date | None = Field(description="Of the newest code set that it knows.")
+    model: ModelIdentity
+
+    @classmethod
+    def of(cls, coder: Coder) -> "LoadedSystem":
+        known = coder.knowledge
+        first, last = [*map(datetime.date.fromisoformat, known.labels.period)] or (None, None)
+        return cls(
+            title=known.system.title,
+            edition=known.edition,
+            first_day=first,
+            last_day=last,
+            model=coder.identity,
+        )
+
+
 class Info(BaseModel):
     version: str
-    models: dict[Task, ModelIdentity]
+    models: dict[Task, ModelIdentity] = Field(description="`coding` is the default system's.")
+    code_system: str = Field(description="For a request that names none.")
+    code_systems: dict[str, LoadedSystem]
     runtime: Runtime
     device: str = Field(description="`cpu` or `cuda:N`: what the answering worker really uses.")
     worker: int = Field(description="The worker that answered, counted from 0.")
@@ -52,12 +76,15 @@ def router(service: Service) -> APIRouter:
 
     @routes.get("/info", responses=problems(422, 503))
     async def info() -> Info:
-        """The models, runtime and device in use."""
+        """The models, code systems, runtime and device in use."""
+        models = service.models
         return Info(
             version=release,
-            models=service.models.identities,
+            models=models.identities,
+            code_system=models.default_system,
+            code_systems={name: LoadedSystem.of(coder) for name, coder in models.coders.items()},
             runtime=service.settings.runtime,
-            device=service.models.device,
+            device=models.device,
             worker=service.worker,
             workers=service.settings.workers,
         )

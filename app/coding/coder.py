@@ -1,5 +1,6 @@
 """Codes a note: read, pick candidates, score with ZAGCNN, rank, apply the rules, report."""
 
+import datetime
 import math
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -17,6 +18,7 @@ from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.rank.network import Network
 from notecoder.coding.rank.ranker import Ranker, offered_inputs
 from notecoder.coding.reply import CodedNote, NoteWarning, Patient
+from notecoder.errors import UserError
 from notecoder.replies import ModelIdentity
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import Bundle
@@ -32,6 +34,18 @@ _NOTHING_RECOMMENDED = NoteWarning(
     code="nothing_recommended",
     message="No code is likely enough to recommend. The text may not be a clinical note.",
 )
+
+
+class DateTooEarly(UserError):
+    """The code system was not yet in use."""
+
+
+def check_date(knowledge: Knowledge, date: datetime.date) -> None:
+    if (period := knowledge.labels.period) and date.isoformat() < period[0]:
+        raise DateTooEarly(
+            f"date: {knowledge.system.title} has no codes before {period[0]}."
+            " Give a later date, or another code_system."
+        )
 
 
 def finished_worksheet(
@@ -76,11 +90,12 @@ class Coder:
         top_k: int = 10,
         setting: Setting = "inpatient",
         patient: Patient | None = None,
+        date: datetime.date | None = None,
     ) -> CodedNote:
-        patient = patient or Patient()
-        analysis = analyse(
-            text, Encounter(setting, patient.age, patient.sex), self.knowledge, self.network
-        )
+        patient, date = patient or Patient(), date or datetime.date.today()
+        check_date(self.knowledge, date)
+        encounter = Encounter(setting, patient.age, patient.sex, date)
+        analysis = analyse(text, encounter, self.knowledge, self.network)
         sheet = finished_worksheet(analysis, self.ranker, self.knowledge)
         note = analysis.matched_note.note
         frequent: list[Suggestion] = []
@@ -98,11 +113,24 @@ class Coder:
                     _described(note, sheet, code, entry.mentions) | {"reason": entry.reason}
                     for code, entry in sheet.set_aside.items()
                 ],
-                "warnings": [] if sheet.accepted() else [_NOTHING_RECOMMENDED],
+                "warnings": list(_warnings(sheet, date)),
                 "setting": setting,
                 "patient": patient,
+                "code_system": self.knowledge.system.name,
+                "date": date,
                 "model": self.identity,
             }
+        )
+
+
+def _warnings(sheet: Worksheet, date: datetime.date) -> Iterator[NoteWarning]:
+    if not sheet.accepted():
+        yield _NOTHING_RECOMMENDED
+    if (period := sheet.labels.period) and date.isoformat() > period[1]:
+        yield NoteWarning(
+            code="code_set_outdated",
+            message=f"The model's newest code set ends on {period[1]}, and its codes were used."
+            " Some may no longer be valid.",
         )
 
 

@@ -1,7 +1,9 @@
 """Codes a note that was read out of a document, over HTTP and on the command line alike."""
 
+import datetime
+
 from notecoder.coding.code_system import Sequence
-from notecoder.coding.coder import Coder
+from notecoder.coding.coder import Coder, DateTooEarly
 from notecoder.coding.encounter import DEFAULT_SETTING, Setting
 from notecoder.coding.reply import CodedDocument, CodedNote, NoteWarning, Patient
 from notecoder.documents.document import CAVEATS, Document, NoText, check_length
@@ -17,8 +19,10 @@ def code_document(
     top_k: int,
     setting: Setting | None,
     patient: Patient | None = None,
+    date: datetime.date | None = None,
+    today: datetime.date | None = None,
 ) -> CodedDocument:
-    """The caller's setting, age and sex each win over the document's."""
+    """The caller's setting, age, sex and date each win over the document's."""
     check_length(len(document.text))
     if not document.text.strip():
         raise NoText("The note is blank.")
@@ -28,7 +32,15 @@ def code_document(
         sex=document.sex if given.sex == "unknown" else given.sex,
     )
     setting = setting or document.setting or DEFAULT_SETTING
-    coded = coder.code(document.text, id=id, top_k=top_k, setting=setting, patient=patient)
+    day = date or document.date or today
+    try:
+        coded = coder.code(
+            document.text, id=id, top_k=top_k, setting=setting, patient=patient, date=day
+        )
+    except DateTooEarly as error:
+        if date:
+            raise
+        raise DateTooEarly(f"{error} With none given, the document's own was used.") from None
     if document.is_cancelled:
         coded = _with_nothing_recommended(coded, top_k)
     coded.warnings += [

@@ -1,5 +1,6 @@
 """A site's own codes. Each needs only a title and a parent, and is scored as a zero-shot label."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -23,35 +24,40 @@ class _ExtraCode:
     parent: int
 
 
-def with_extra_codes(knowledge: Knowledge, path: Path) -> Knowledge:
+def read_extra_codes(path: Path) -> list[Row]:
+    if rows := list(read_table(path, ["code", "title", "parent"], ["code_system"])):
+        return rows
+    raise TableError(path, "it lists no codes")
+
+
+def with_extra_codes(knowledge: Knowledge, path: Path, rows: Sequence[Row] = ()) -> Knowledge:
+    """`rows` are those of the table that are for this code system. By default, all are."""
     extras: dict[str, _ExtraCode] = {}
-    for row in read_table(path, ["code", "title", "parent"]):
+    for row in rows or read_extra_codes(path):
         try:
             extra = _read_row(row, knowledge)
             if extras.setdefault(extra.code, extra) != extra:
                 raise ValueError(f"{extra.code} is listed twice, differently")
         except ValueError as error:
             raise TableError(path, str(error), row.number) from None
-    if not extras:
-        raise TableError(path, "it lists no codes")
     added, labels = list(extras.values()), knowledge.labels
     vocabulary = knowledge.vocabulary.with_words([w for extra in added for w in extra.words])
-    return Knowledge(
-        knowledge.system,
-        knowledge.edition,
-        LabelSpace(
-            [*labels.codes, *extras],
-            [*labels.titles, *(extra.title for extra in added)],
-            [*labels.parents, *([extra.parent] for extra in added)],
-            [*labels.billable, *[True] * len(added)],
-            [*labels.counts, *[0] * len(added)],
+    titles = [extra.title for extra in added]
+    return replace(
+        knowledge,
+        labels=replace(
+            labels,
+            codes=[*labels.codes, *extras],
+            titles=[*labels.titles, *titles],
+            parents=[*labels.parents, *([extra.parent] for extra in added)],
+            billable=[*labels.billable, *[True] * len(added)],
+            counts=[*labels.counts, *[0] * len(added)],
+            stems=labels.stems and [*labels.stems, *range(len(labels), len(labels) + len(added))],
         ),
-        knowledge.tables,
-        vocabulary,
-        _with_phrases(knowledge.lexicon, added, len(labels), vocabulary),
-        _with_facts(knowledge.facts, added, labels),
-        _stacked(knowledge.titles, title_terms([extra.title for extra in added], vocabulary)),
-        knowledge.reader,
+        vocabulary=vocabulary,
+        lexicon=_with_phrases(knowledge.lexicon, added, len(labels), vocabulary),
+        facts=_with_facts(knowledge.facts, added, labels),
+        titles=_stacked(knowledge.titles, title_terms(titles, vocabulary)),
     )
 
 

@@ -1,5 +1,6 @@
 """What coding a note returns, over HTTP and on the command line."""
 
+import datetime
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
@@ -48,7 +49,7 @@ class SetAsideCode(BaseModel):
 
 
 class NoteWarning(BaseModel):
-    code: Annotated[str, open_list(["nothing_recommended", *CAVEATS])]
+    code: Annotated[str, open_list(["nothing_recommended", "code_set_outdated", *CAVEATS])]
     message: str
 
 
@@ -69,6 +70,8 @@ class CodedNote(BaseModel):
     warnings: list[NoteWarning]
     setting: Setting
     patient: Patient
+    code_system: str
+    date: datetime.date = Field(description="Of service or discharge: the codes are valid on it.")
     model: ModelIdentity
 
     def without_evidence(self) -> "CodedNote":

@@ -16,7 +16,7 @@ from notecoder.documents.attachments import (
 )
 from notecoder.documents.ccda_entries import entries_of
 from notecoder.documents.ccda_remarks import write_remarks
-from notecoder.documents.dates import earliest_care
+from notecoder.documents.dates import day_of_care, earliest_care
 from notecoder.documents.document import (
     LARGEST_DOCUMENT,
     Caveat,
@@ -43,6 +43,8 @@ _STATUSES: dict[str, Caveat] = {
 }
 _WINDOW_BITS = {"DF": -15, "ZL": 15, "GZ": 31}
 _ENCOUNTER_TIME = "componentOf/encompassingEncounter/effectiveTime"
+_SERVICE_TIME = "documentationOf/serviceEvent/effectiveTime"
+_ENDS = (f"{_ENCOUNTER_TIME}/high", _ENCOUNTER_TIME, f"{_SERVICE_TIME}/high", _SERVICE_TIME)
 # The share of an attached note's words that a narrative has when it is the same note.
 _SAME_NOTE = 0.8
 
@@ -74,7 +76,9 @@ def read_ccda(text: str, read: ReadAttached, allowance: Allowance) -> Document:
     sex = sex_of(value(f"{patient}/administrativeGenderCode", "code"))
     classes = root.iterfind("componentOf/encompassingEncounter/code")
     setting = setting_of(*(code for element in classes for code in _codes(element)))
-    return document.about(age, sex, setting).noting(_STATUSES.get(value("statusCode", "code")))
+    began, _, written = times
+    day = day_of_care(map(value, _ENDS), [began], [written], is_stay=setting == "inpatient")
+    return document.about(age, sex, setting, day).noting(_STATUSES.get(value("statusCode", "code")))
 
 
 class _Body:

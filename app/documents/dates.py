@@ -1,6 +1,7 @@
 """Dates as HL7's standards write them, and as a list of problems or procedures prints them."""
 
 import re
+from collections.abc import Iterable
 from datetime import date, timedelta
 
 _CODED = re.compile(r"\s*(\d{4})(?:-?(\d\d))?(?:-?(\d\d))?", re.ASCII)
@@ -21,6 +22,8 @@ _PRINTED = re.compile(
 # What is done in the days before an admission is billed with it.
 _BEFORE_ADMISSION = timedelta(days=3)
 LONG_STAY = timedelta(days=90)
+# Systems write a year such as 1900 or 9999 where they have no date.
+_REAL_YEARS = range(1901, 2500)
 
 
 def coded_day(written: str) -> tuple[date, bool] | None:
@@ -32,6 +35,18 @@ def coded_day(written: str) -> tuple[date, bool] | None:
         return date(int(year), int(month or 7), int(day or (15 if month else 1))), bool(day)
     except ValueError:
         return None
+
+
+def day_of_care(
+    ended: Iterable[str], began: Iterable[str], written: Iterable[str], *, is_stay: bool
+) -> date | None:
+    """The day of discharge or service, by the first time that names a day.
+
+    Where no end is given, a stay lasted until the note was written, and a visit did not.
+    """
+    times = (*ended, *written, *began) if is_stay else (*ended, *began, *written)
+    days = filter(None, map(coded_day, times))
+    return next((day for day, is_exact in days if is_exact and day.year in _REAL_YEARS), None)
 
 
 def earliest_care(admitted: str, *other_times: str) -> date | None:

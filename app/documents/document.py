@@ -1,5 +1,6 @@
 """A note read out of a document, and the ways in which reading one can fail."""
 
+import datetime
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -50,6 +51,7 @@ class Document:
     sex: Sex = "unknown"
     caveats: frozenset[Caveat] = frozenset()
     setting: Setting | None = None
+    date: datetime.date | None = None  # Of discharge or service.
 
     @property
     def is_cancelled(self) -> bool:
@@ -58,11 +60,15 @@ class Document:
     def noting(self, *caveats: Caveat | None) -> "Document":
         return replace(self, caveats=self.caveats.union(filter(None, caveats)))
 
-    def about(self, age: float | None, sex: Sex, setting: Setting | None) -> "Document":
+    def about(
+        self, age: float | None, sex: Sex, setting: Setting | None, date: datetime.date | None
+    ) -> "Document":
         """With its envelope's word for what it does not say itself."""
         age = age if self.age is None else self.age
         sex = sex if self.sex == "unknown" else self.sex
-        return replace(self, age=age, sex=sex, setting=self.setting or setting)
+        return replace(
+            self, age=age, sex=sex, setting=self.setting or setting, date=self.date or date
+        )
 
     @cached_property
     def wording(self) -> tuple[str, ...]:
@@ -93,7 +99,7 @@ def joined(parts: Iterable[Document]) -> Document:
     whole, *rest = parts
     seen = {whole.wording} if rest else set()
     for part in rest:
-        whole = whole.about(part.age, part.sex, part.setting).noting(*part.caveats)
+        whole = whole.about(part.age, part.sex, part.setting, part.date).noting(*part.caveats)
         if (wording := part.wording) not in seen:
             seen.add(wording)
             check_length(len(whole.text) + len(part.text))

@@ -5,7 +5,7 @@ from functools import partial
 
 from notecoder.documents.allowance import Allowance
 from notecoder.documents.attachments import Part, ReadAttached, from_base64, only_a_link, read_parts
-from notecoder.documents.dates import earliest_care
+from notecoder.documents.dates import day_of_care, earliest_care
 from notecoder.documents.document import (
     Caveat,
     Document,
@@ -45,6 +45,7 @@ _STATUSES: dict[str, Caveat] = {
 # Markup comes first: it says what is a heading, a row or struck out, and plain text cannot.
 _BEST_FIRST = ("ccda", "html", "rtf", "text", "fhir", "hl7", None)
 _CARE_TIMES = ("context.period.start", "effectiveDateTime", "effectivePeriod.start")
+_ENDS = ("context.period.end", "effectivePeriod.end", "effectiveDateTime", "event.period.end")
 _CLASSES = ("class.code", "class.coding.code")
 _WRITING_TIMES = ("content.attachment.creation", "date", "issued")
 
@@ -123,7 +124,13 @@ class _Notes:
         age = age_at(text_at(patient, "birthDate"), text_at(encounter, "period.start"), *times)
         statuses = (_STATUSES.get(text_at(holder, name)) for name in ("status", "docStatus"))
         setting = setting_of(*(text_at(encounter, path) for path in _CLASSES))
-        return note.about(age, sex_of(text_at(patient, "gender")), setting).noting(*statuses)
+        day = day_of_care(
+            [text_at(encounter, "period.end"), *(text_at(holder, path) for path in _ENDS)],
+            [*times[: len(_CARE_TIMES)], text_at(encounter, "period.start")],
+            times[len(_CARE_TIMES) :],
+            is_stay=setting == "inpatient",
+        )
+        return note.about(age, sex_of(text_at(patient, "gender")), setting, day).noting(*statuses)
 
     def _note(self, holder: Resource) -> Document:
         match holder["resourceType"]:

@@ -13,6 +13,7 @@ from notecoder.documents.attachments import (
     only_a_link,
     read_parts,
 )
+from notecoder.documents.dates import day_of_care
 from notecoder.documents.document import Caveat, Document, DocumentError, several
 from notecoder.documents.hl7_reports import reports_of
 from notecoder.documents.hl7_results import result_lines, words_of
@@ -29,6 +30,7 @@ _STATUSES: list[tuple[str, int, str, Caveat]] = [
     ("OBX", 11, "I P R S", "draft_document"),
 ]
 _TIMES = (("PV1", 44), ("TXA", 4), ("OBR", 7), ("TXA", 6), ("EVN", 2), ("MSH", 7))
+_ENDS = (("PV1", 45), ("TXA", 4), ("OBR", 7))
 _MEDIA_TYPES = {
     **dict.fromkeys(["plain", "txt", "text"], "text/plain"),
     **dict.fromkeys(["xml", "cda", "x-hl7-cda-level-one"], "text/xml"),
@@ -70,7 +72,12 @@ def read_hl7(text: str, read: ReadAttached, allowance: Allowance) -> Document:
     note = read_parts(parts, "The message holds no note: no OBX segment has text.")
     times = [time for name, field in _TIMES for time in values(name, field)]
     age, sex = age_at("".join(values("PID", 7)), *times), sex_of("".join(values("PID", 8)))
-    return note.about(age, sex, setting_of(*values("PV1", 2))).noting(*statuses)
+    setting = setting_of(*values("PV1", 2))
+    ended = [time for name, field in _ENDS for time in values(name, field)]
+    # The message's own time comes last, since old notes are sent again.
+    day = day_of_care(ended, values("PV1", 44), values("TXA", 6), is_stay=setting == "inpatient")
+    day = day or day_of_care([], [], values("EVN", 2) + values("MSH", 7), is_stay=False)
+    return note.about(age, sex, setting, day).noting(*statuses)
 
 
 def _parts(report: list[Segment], read: ReadAttached) -> Iterator[Part]:

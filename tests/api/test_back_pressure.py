@@ -47,7 +47,7 @@ class EndlessCoder:
 
 @pytest.fixture
 def coder(models):
-    yield (coder := EndlessCoder(models.coder))
+    yield (coder := EndlessCoder(models.coder_for(None)))
     coder.release.set()
 
 
@@ -90,7 +90,7 @@ def test_running_work_stops_when_its_caller_leaves_or_its_time_is_up(
 ):
     body = json.dumps(body).encode()
     with local_service(deadline=deadline) as local:
-        local.service.start(replace(models, coder=coder))
+        local.service.start(replace(models, coders={"icd9cm": coder}))
         with begin_post(local.client, route, f"Content-Length: {len(body)}", body) as connection:
             eventually(coder.working.is_set)
             if status == "503":
@@ -107,7 +107,7 @@ def test_a_usual_note_passes_huge_requests_and_batches_that_fill_the_queue(
 ):
     huge = json.dumps(ENDLESS).encode().ljust(200_000)
     with ThreadPoolExecutor(8) as callers, local_service(queue_size=8) as local:
-        local.service.start(replace(models, coder=coder))
+        local.service.start(replace(models, coders={"icd9cm": coder}))
         slow = [callers.submit(local.client.post, NOTE, content=huge, headers=JSON) for _ in "1234"]
         wait_for_depth(local.client, 4)
         batch = {"items": [ENDLESS] * 64}

@@ -120,13 +120,13 @@ def json_log(caplog):
 
 def test_a_fault_that_quotes_the_note_is_logged_without_it(local_service, models, json_log):
     class FaultyCoder:
-        identity = models.coder.identity
+        identity = models.coder_for(None).identity
 
         def code(self, text, **options):
             return int(text)
 
     with local_service() as local:
-        local.service.start(replace(models, coder=FaultyCoder()))
+        local.service.start(replace(models, coders={"icd9cm": FaultyCoder()}))
         problem_of(alone := local.client.post(NOTE, json={"text": TEXT}), 500)
         batch = local.client.post(f"{NOTE}/batch", json={"items": [{"text": TEXT}]})
     assert batch.json()["results"][0]["status"] == 500
