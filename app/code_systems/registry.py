@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from notecoder.code_systems.icd9cm.system import ICD9CM
+from notecoder.code_systems.icd10cm.system import ICD10CM
 from notecoder.coding.coder import Coder
 from notecoder.coding.extra_codes import with_extra_codes
 from notecoder.coding.knowledge import Knowledge
@@ -10,7 +11,7 @@ from notecoder.reader.reader import Reader, default_reader
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import Bundle, BundleError
 
-CODE_SYSTEMS = {system.name: system for system in (ICD9CM,)}
+CODE_SYSTEMS = {system.name: system for system in (ICD9CM, ICD10CM)}
 
 
 def load_knowledge(bundle: Bundle, reader: Reader | None = None) -> Knowledge:

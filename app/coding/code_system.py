@@ -38,6 +38,7 @@ class Notation:
 class CodeSystem:
     name: str  # As manifests give it.
     title: str
+    default_bundle: str  # Its folder among the default models.
     notation: Notation
     # A stem is the one code that is matched and ranked for all those that it can be completed to.
     stem_of: Callable[[LabelSpace, str], str]

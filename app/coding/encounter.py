@@ -1,7 +1,8 @@
 """What the caller says of the encounter, and what the note says of the patient."""
 
+import datetime
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 Setting = Literal["inpatient", "outpatient"]
@@ -28,13 +29,14 @@ class Encounter:
     setting: Setting = "inpatient"
     age: float | None = None
     sex: Sex = "unknown"
+    date: datetime.date = field(default_factory=datetime.date.today)  # Of service or discharge.
 
     def completed_from(self, words: list[str]) -> "Encounter":
         """With the note's word for what the caller left out: a guess, too weak to forbid a code."""
         opening = words[:_OPENING_WORDS]
         age = _stated_age(" ".join(opening)) if self.age is None else self.age
-        return Encounter(
-            self.setting, age, _stated_sex(opening) if self.sex == "unknown" else self.sex
+        return replace(
+            self, age=age, sex=_stated_sex(opening) if self.sex == "unknown" else self.sex
         )
 
 

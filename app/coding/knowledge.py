@@ -1,5 +1,6 @@
 """All that finds a note's mentions: a coding bundle's compiled tables, and the reader."""
 
+import datetime
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -14,7 +15,7 @@ from notecoder.coding.labels.space import LabelSpace
 from notecoder.coding.labels.tables import CodeTables
 from notecoder.coding.match.lexicon import Lexicon
 from notecoder.coding.match.phrase_finder import PhraseFinder
-from notecoder.coding.match.vocabulary import Vocabulary
+from notecoder.coding.match.vocabulary import PADDING, Vocabulary
 from notecoder.reader.reader import Reader, default_reader
 from notecoder.runtime.bundle import Bundle
 
@@ -78,9 +79,35 @@ class Knowledge:
         return ranked[np.argsort(-self.facts.log_uses[ranked], kind="stable")[:_COMMONEST]]
 
     @cached_property
+    def in_network(self) -> Bools:
+        """(labels,): twins would swamp the graph, so a bundle may store no title terms for them."""
+        return np.asarray(self.titles[:, 0] != PADDING)
+
+    @cached_property
+    def network_edges(self) -> Ints:
+        edges = self.labels.edges
+        return edges[self.in_network[edges].all(axis=1)]
+
+    def without_form_on(self, date: datetime.date) -> Bools:
+        """(labels,): the stems for which that day's code set has no code at all."""
+        labels, lacking = self.labels, np.zeros(len(self.labels), dtype=bool)
+        for stem in self._dated_stems:
+            twins = labels.twins(labels.codes[stem])
+            lacking[stem] = not any(labels.valid_forms(twin, date) for twin in twins)
+        return lacking
+
+    @cached_property
+    def _dated_stems(self) -> list[int]:
+        labels = self.labels
+        dated = (labels.index[c] for c in labels.lifetimes if c not in labels.stand_ins)
+        return [label for label in dated if self.facts.ranked[label]]
+
+    @cached_property
     def plannable(self) -> Bools:
         """(labels,): procedures, and the statuses that they or a new drug would bring about."""
-        statuses = np.array([self.system.is_status(code) for code in self.labels.codes])
+        statuses = np.zeros(len(self.labels), dtype=bool)
+        for label in np.flatnonzero(self.facts.ranked).tolist():
+            statuses[label] = self.system.is_status(self.labels.codes[label])
         return np.asarray(statuses | (self.facts.role == PROCEDURE))
 
     @cached_property

@@ -1,3 +1,3 @@
-from tests.coding.fixtures import bundle, coder, recommended
+from tests.coding.fixtures import bundle, coder, icd10_coder, recommended
 
-__all__ = ["bundle", "coder", "recommended"]
+__all__ = ["bundle", "coder", "icd10_coder", "recommended"]

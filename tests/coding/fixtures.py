@@ -1,4 +1,6 @@
-"""The shipped coding model."""
+"""The shipped coding models."""
+
+from functools import cache
 
 import pytest
 
@@ -24,3 +26,14 @@ def recommended(coder):
         return {s.code for s in coded.frequent + coded.few_zero_shot if s.recommended}
 
     return codes
+
+
+@cache
+def _icd10_coder():
+    return load_coder(Bundle.open(DEFAULT_MODELS / "icd10cm", "coding"), Backend())
+
+
+@pytest.fixture(scope="session")
+def icd10_coder():
+    """Loaded once, however many folders take this fixture."""
+    return _icd10_coder()

@@ -11,7 +11,8 @@ from notecoder.coding.match.lexicon import Source
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import Bundle, Manifest
 from notecoder.runtime.bundle_writer import write_bundle
-from notecoder.training.code_systems.icd9cm.default_model import model_card
+from notecoder.training.code_systems.icd9cm.default_model import CARD
+from notecoder.training.coding.card import model_card
 from notecoder.training.code_systems.icd9cm.label_facts import compile_facts
 from notecoder.training.coding.labelled_notes import LabelledNote
 from notecoder.training.coding.lexicon import Phrase, compile_lexicon, compile_wordings
@@ -97,5 +98,5 @@ def test_training_gives_a_measured_bundle_that_codes(tmp_path):
     assert manifest.scores["all"]["notes"] == len(material.part("held_out"))
     assert manifest.scores["all"]["micro_f1"] > 0.9
     assert "6 frequent, 1 few-shot and 1 zero-shot" in model_card(
-        manifest, material.knowledge.labels
+        CARD, manifest, material.knowledge.labels
     )

@@ -1,6 +1,6 @@
 """Writes all that a coding bundle holds besides learned weights."""
 
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from typing import Any
 
 from notecoder.coding.knowledge import STORED_KEYS, Knowledge
@@ -8,7 +8,9 @@ from notecoder.runtime.bundle_writer import BundleWriter
 
 
 def write_knowledge(knowledge: Knowledge, writer: BundleWriter) -> None:
-    writer.table("labels", asdict(knowledge.labels))
+    writer.table(
+        "labels", {f.name: getattr(knowledge.labels, f.name) for f in fields(knowledge.labels)}
+    )
     writer.table("code_tables", _stored(knowledge.tables))
     writer.table("vocabulary", asdict(knowledge.vocabulary))
     writer.arrays("lexicon", _stored(knowledge.lexicon))

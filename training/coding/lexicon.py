@@ -83,8 +83,9 @@ def compile_wordings(
         for phrase in dict.fromkeys(phrases)
         if not (phrase.text[:2].isupper() and phrase.text.lower() in unsafe)
     ]
+    titles = [t for n, t in enumerate(labels.titles) if not labels.stems or labels.stems[n] == n]
     phrase_words = Counter(word for wording in wordings for word in wording.words)
-    phrase_words.update(word for title in labels.titles for word in reader.phrase_words(title))
+    phrase_words.update(word for title in titles for word in reader.phrase_words(title))
     in_notes = Counter(word for note in notes for word in dict.fromkeys(tokenize(note).words))
     common = [word for word, count in in_notes.items() if count >= _LEAST_NOTES_A_WORD]
     spelled_right = [*english_words, *(word for word, count in in_notes.items() if count > 2)]

@@ -14,6 +14,7 @@ from notecoder.coding.encounter import Encounter
 from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.rank.network import Network
 from notecoder.runtime.backend import Backend
+from notecoder.runtime.bundle import Bundle
 from notecoder.runtime.bundle_writer import BundleWriter
 from notecoder.training.coding.knowledge import write_knowledge
 from notecoder.training.coding.labelled_notes import LabelledNote
@@ -22,10 +23,11 @@ from notecoder.training.coding.listed_notes import listed_notes
 from notecoder.training.coding.ranker import DEFAULT_THRESHOLD, example_of, fit_ranker, write_ranker
 from notecoder.training.coding.real_notes import RealNotes
 from notecoder.training.coding.synthetic import SyntheticNotes, filler_terms
+from notecoder.training.coding.word_vectors import carried_over
 from notecoder.training.evaluation.coding import Outcome, measure, outcome_of
 from notecoder.training.reports import track
 from notecoder.training.zagcnn.checkpoint import CheckpointFolder, fingerprint_of
-from notecoder.training.zagcnn.export import export_network
+from notecoder.training.zagcnn.export import export_network, load_network
 from notecoder.training.zagcnn.graph import LabelGraph
 from notecoder.training.zagcnn.model import Sizes, Zagcnn
 from notecoder.training.zagcnn.trainer import Schedule, train
@@ -52,6 +54,7 @@ class Material:
     notes: list[LabelledNote]
     coded_by_name: Container[str]  # The codes that a bare list of diagnoses may hold.
     word_vectors: Callable[[int], Floats]  # By width. Slow, and not needed to resume.
+    start: Bundle | None = None  # Another system's, whose network this one goes on from.
 
     def part(self, name: str) -> list[LabelledNote]:
         return [note for note in self.notes if note.part == name]
@@ -62,8 +65,8 @@ def train_network(
 ) -> tuple[Zagcnn, LabelGraph]:
     """First on synthetic notes, then on labelled ones with synthetic ones kept in the mix."""
     knowledge, width = material.knowledge, recipe.sizes.word_width
-    labels, vocabulary = knowledge.labels, knowledge.vocabulary
-    graph = LabelGraph(knowledge.titles, labels.edges)
+    vocabulary = knowledge.vocabulary
+    graph = LabelGraph(knowledge.titles, knowledge.network_edges)
     filler = filler_terms(map(knowledge.phrase_finder.find, track(material.filler, "Filler")))
     taught = [wording for wording in material.wordings if not wording.is_held_out]
     synthetic = SyntheticNotes(taught, knowledge, filler)
@@ -78,6 +81,8 @@ def train_network(
     torch.manual_seed(recipe.seed)
     model = Zagcnn(torch.tensor(vectors, dtype=torch.float32), recipe.sizes)
     model.start_as_word_matcher()
+    if material.start and material.start.manifest.settings["sizes"] == asdict(recipe.sizes):
+        model = load_network(material.start, carried_over(material.start, vocabulary, vectors))
     train(model, graph, lambda random: [synthetic.batch(random, size)], schedule, first)
     schedule = Schedule("Learning notes", recipe.tuning_steps, recipe.tuning_rate, recipe.seed + 1)
     train(

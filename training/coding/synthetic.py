@@ -22,6 +22,7 @@ _SOURCE_ODDS = {
     Source.INDEX: 1.0,
     Source.INCLUSION: 1.0,
     Source.SYNONYM: 1.0,
+    Source.BORROWED: 3.0,
 }
 _OTHER_SOURCE_ODDS = 0.5
 _REVERSED_SHARE = 0.4

@@ -45,6 +45,17 @@ def pretrained_vectors(vocabulary: Vocabulary, width: int) -> Floats:
     return vectors
 
 
+def carried_over(start: Bundle, vocabulary: Vocabulary, pretrained: Floats) -> Floats:
+    """The vectors that `start` learned. A new word's is mapped linearly from its pretrained one."""
+    old_terms, learned = start.table("vocabulary")["terms"], start.arrays("network")["word_vectors"]
+    pairs = {t: old_terms[w] for w, t in reversed(vocabulary.terms.items()) if w in old_terms}
+    terms, known = list(pairs), learned[list(pairs.values())].astype(np.float32)
+    inputs = np.column_stack([pretrained, np.ones(len(pretrained))])
+    vectors = inputs @ np.linalg.lstsq(inputs[terms], known)[0]
+    vectors[terms], vectors[[PADDING, UNKNOWN]] = known, learned[[PADDING, UNKNOWN]]
+    return np.asarray(vectors, dtype=np.float32)
+
+
 def starting_vectors(source: str, vocabulary: Vocabulary, width: int) -> Floats:
     """`source` is "default", "random" or a file. A term that it lacks gets a random vector.
 

@@ -11,6 +11,7 @@ from notecoder.coding.conventions.rule import rules_in, with_precisions
 ICD9CM = CodeSystem(
     name="icd9cm",
     title="ICD-9-CM",
+    default_bundle="coding",
     notation=Notation(
         parse=notation.parse,
         kind_of=notation.kind_of,

@@ -22,6 +22,7 @@ class Step(IntEnum):
     PRUNE = auto()  # Codes that others make needless.
     COMPLETE = auto()  # A stem's last characters.
     CHECK = auto()  # What no claim may hold.
+    DATE = auto()  # Into the code set of the encounter's day.
 
 
 @dataclass(frozen=True)

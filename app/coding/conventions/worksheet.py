@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
 from operator import attrgetter
@@ -136,6 +136,24 @@ class Worksheet:
             self._raise("replaces", code, _chance(others + held), forms[0].mentions, why)
             for other in others:
                 self.suggestions.pop(other.code, None)
+
+    def complete(self, stem: Suggestion, codes: Iterable[str], why: str | None = None) -> None:
+        """The same suggestion under its full code, or under two, as for left and right."""
+        codes = [code for code in codes if self._allows(code)]
+        if not codes or codes == [stem.code]:
+            return
+        self.withdraw(stem)
+        for code in codes:
+            self.set_aside.pop(code, None)
+            if code not in self.suggestions or self.suggestions[code].score < stem.score:
+                self.suggestions[code] = replace(stem, code=code, rule=stem.rule or why)
+        self._changed()
+
+    def withdraw(self, suggestion: Suggestion) -> None:
+        """It is no code at all for this encounter, so it is not even listed."""
+        if self.suggestions.get(suggestion.code) is suggestion:
+            del self.suggestions[suggestion.code]
+            self._changed()
 
     def overrule(self, suggestion: Suggestion, why: str) -> None:
         """It is still listed, but never recommended."""

@@ -12,6 +12,7 @@ _AGES = {
     "newborn_only": (0, 1),
     "pediatric_only": (0, 18),
     "maternity_only": (12, 56),
+    "childbearing_only": (9, 65),  # The same edit, as it has stood since 2019.
     "adult_only": (15, 125),
 }
 _BARRED_TO = {"female": "male_only", "male": "female_only"}
@@ -20,7 +21,9 @@ _BARRED_TO = {"female": "male_only", "male": "female_only"}
 class Edits:
     def __init__(self, lists: Mapping[str, list[str]], labels: LabelSpace) -> None:
         self._none = np.zeros(len(labels), dtype=bool)
-        self._lists = {name: np.isin(labels.codes, codes) for name, codes in lists.items()}
+        self._lists = {name: self._none.copy() for name in lists}
+        for name, codes in lists.items():
+            self._lists[name][[labels.index[c] for c in codes if c in labels.index]] = True
 
     def listed(self, edit: str) -> Bools:
         """(labels,)"""

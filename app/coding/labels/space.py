@@ -1,6 +1,9 @@
 """A label space: labels with titles in a DAG, and how often each was used in training."""
 
-from dataclasses import dataclass
+import datetime
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -21,6 +24,14 @@ class LabelSpace:
     parents: list[list[int]]
     billable: list[bool]
     counts: list[int]
+    # The label that is ranked in each one's place, where the system keeps no rule for that.
+    stems: list[int] = field(default_factory=list)
+    # The first and last day of its code sets, in ISO form. Empty if dates play no part.
+    period: list[str] = field(default_factory=list)
+    # The first and last day of each code that was not billable throughout. "" leaves an end open.
+    lifetimes: dict[str, list[str]] = field(default_factory=dict)
+    # For each of those, the codes that did its work before or after. The plainest is first.
+    stand_ins: dict[str, list[str]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -50,10 +61,54 @@ class LabelSpace:
         return code in self.index and self.billable[self.index[code]]
 
     def billable_under(self, label: int) -> list[int]:
-        """The label itself, if it is billable."""
-        if self.billable[label]:
-            return [label]
-        return [found for child in self.children[label] for found in self.billable_under(child)]
+        """With the label itself. A code that was split is billable, and so are its children."""
+        found = [leaf for child in self.children[label] for leaf in self.billable_under(child)]
+        return [label, *found] if self.billable[label] else found
+
+    def with_headings(self, labels: Iterable[int]) -> set[int]:
+        found, added = set[int](), set(labels)
+        while added:
+            found |= added
+            added = {parent for label in added for parent in self.parents[label]} - found
+        return found
+
+    def is_valid(self, code: str, date: datetime.date) -> bool:
+        """Billable on that day. After the last known code set, its codes stay valid."""
+        first, last = self.lifetimes.get(code, ("", ""))
+        day = date.isoformat()
+        return self.is_billable(code) and first <= day and (not last or day <= last)
+
+    def valid_forms(self, code: str, date: datetime.date) -> list[str]:
+        """The code if it is valid on that day, or else those that stand in for it then."""
+        seen = set()
+
+        def forms(code: str) -> Iterator[str]:
+            if code not in seen:
+                seen.add(code)
+                if self.is_valid(code, date):
+                    yield code
+                else:
+                    for other in self.stand_ins.get(code, ()):
+                        yield from forms(other)
+
+        return list(forms(code))
+
+    def twins(self, code: str) -> list[str]:
+        """All the codes that share its stem, itself among them."""
+        label = self.index[code]
+        stem = self.stems[label] if self.stems else label
+        return [self.codes[twin] for twin in (stem, *self._completions.get(stem, ()))]
+
+    @cached_property
+    def _completions(self) -> dict[int, list[int]]:
+        completions = defaultdict(list)
+        for label, stem in enumerate(self.stems):
+            if label != stem:
+                completions[stem].append(label)
+        return completions
+
+    def title(self, code: str) -> str:
+        return self.titles[self.index[code]]
 
     def is_rare(self, code: str) -> bool:
         """Few-shot or zero-shot."""

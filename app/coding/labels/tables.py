@@ -1,6 +1,6 @@
 """What the classification's own tables say of codes. Training compiles them into the bundle."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -13,3 +13,8 @@ class CodeTables:
     use_additional: dict[str, str]
     code_also: dict[str, dict[str, float]]  # Procedures to "code also", and how often they are.
     icd10cm: dict[str, tuple[bool, list[list[str]]]]  # Approximate or not, and the alternatives.
+    icd9cm: dict[str, tuple[bool, list[list[str]]]] = field(default_factory=dict)
+    # By stem: each name's folded words, one space apart, and the full code that it means.
+    procedure_names: dict[str, dict[str, str]] = field(default_factory=dict)
+    # The codes of "code also" notes, as ranges.
+    companions_cited: dict[str, str] = field(default_factory=dict)

@@ -92,7 +92,7 @@ def pick_candidates(
     # A stray partial match must not bring back a code that the note plainly denies.
     denied = (dropped_quality >= PLAIN_QUALITY) & (quality < 0.7 * dropped_quality)
     forbidden = np.logical_or.reduce(barred)
-    allowed = facts.ranked & ~denied & ~forbidden
+    allowed = facts.ranked & ~denied & ~forbidden & ~knowledge.without_form_on(encounter.date)
 
     # Near a plain match, the category's other common codes are what a coder would weigh next.
     nearby = np.zeros(len(quality), dtype=quality.dtype)

@@ -24,6 +24,7 @@ class Source(IntEnum):
     DIGITS = 5
     ICD10 = 6
     SYNONYM = 7
+    BORROWED = 8  # A clinician's phrase for another system's equivalent code.
 
 
 @dataclass(frozen=True)

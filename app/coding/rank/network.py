@@ -54,30 +54,33 @@ def _with_new_terms(arrays: dict[str, Array], terms: int) -> dict[str, Array]:
 
 
 class Network:
-    def __init__(self, arrays: dict[str, Array], label_vectors: Floats, note_scorer: Graph) -> None:
+    def __init__(
+        self, arrays: dict[str, Array], label_vectors: Floats, rows: Ints, note_scorer: Graph
+    ) -> None:
+        """`rows` is (labels,): where each label that is in the network has its vector."""
         self._word_vectors = arrays["word_vectors"]
         self._nearest_labels = arrays["nearest_labels"]  # (terms, few)
         self._nearest_logits = arrays["nearest_logits"].astype(np.float32)
-        self._label_vectors = label_vectors
+        self._label_vectors, self._rows = label_vectors, rows
         self._scorer = note_scorer
 
     @classmethod
     def load(cls, bundle: Bundle, knowledge: Knowledge, backend: Backend) -> "Network":
-        arrays, titles, edges = bundle.arrays("network"), knowledge.titles, knowledge.labels.edges
-
-        arrays = _with_new_terms(arrays, len(knowledge.vocabulary))
+        arrays = _with_new_terms(bundle.arrays("network"), len(knowledge.vocabulary))
+        rows = knowledge.in_network.cumsum() - 1
+        titles, edges = knowledge.titles[knowledge.in_network], rows[knowledge.network_edges]
 
         def encode_labels() -> Floats:
             title_vectors = mean_title_vectors(arrays["word_vectors"], titles)
             return backend.graph(bundle, "label_encoder")(title_vectors, edges)[0]
 
         label_vectors = backend.label_vectors(bundle, (titles, edges), encode_labels)
-        return cls(arrays, label_vectors, backend.note_scorer(bundle))
+        return cls(arrays, label_vectors, rows, backend.note_scorer(bundle))
 
     def propose(self, matched_note: MatchedNote) -> Floats:
         """(labels,): the best logit that any one word of the note gives each label by itself."""
         terms = np.unique(matched_note.terms[matched_note.affirmed_positions()])
-        best = np.full(len(self._label_vectors), UNREAD_LOGIT, dtype=np.float32)
+        best = np.full(len(self._rows), UNREAD_LOGIT, dtype=np.float32)
         np.maximum.at(
             best, self._nearest_labels[terms].ravel(), self._nearest_logits[terms].ravel()
         )
@@ -107,7 +110,8 @@ class Network:
                 continue
             words = self._word_vectors[matched_note.terms[window]][None]
             mask = np.ones(words.shape[:2], np.float32)
-            (scores,), (attention,) = self._scorer(words, mask, self._label_vectors[labels[rows]])
+            vectors = self._label_vectors[self._rows[labels[rows]]]
+            (scores,), (attention,) = self._scorer(words, mask, vectors)
             better = scores > logits[rows]
             logits[rows[better]] = scores[better]
             peaks[rows[better]] = window[attention.argmax(axis=1)[better]]
@@ -122,7 +126,7 @@ class Network:
         order = np.argsort(mentions.first)
         first, last, label = mentions.first[order], mentions.last[order], mentions.label[order]
         longest = (last - first).max(initial=0)
-        unmentioned = np.ones(len(self._label_vectors), dtype=bool)
+        unmentioned = np.ones(len(self._rows), dtype=bool)
         unmentioned[label] = False
         for window in windows:
             near = slice(*first.searchsorted([window[0] - longest, window[-1] + 1]))

@@ -129,7 +129,7 @@ def _named_operations(
         if path[0] in root_operations or start[0] not in "01356" or len(path) > 2:
             continue
         name = " ".join(without_side(_ASIDE.sub("", " ".join(path)) + " ").split())
-        if name.isupper():  # Such as PEEP, which a note gives as a setting.
+        if name.isupper() or " device " in name:  # PEEP is a setting, and no note says "device".
             continue
         if start in likeliest:
             yield name, likeliest[start]

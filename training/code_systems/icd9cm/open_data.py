@@ -7,15 +7,12 @@ from pathlib import Path
 from notecoder.coding.labels.space import LabelSpace
 from notecoder.errors import UserError
 from notecoder.training.code_systems.icd9cm.label_space import build_label_space
-from notecoder.training.code_systems.icd9cm.sources import gems, icd9_index, icd10, mce, nhds
+from notecoder.training.code_systems.icd9cm.sources import icd9_index, icd10, mce, nhds
 from notecoder.training.code_systems.icd9cm.sources.icd9_tabular import TabularEntry, read_tabular
-from notecoder.training.code_systems.icd9cm.sources.index_terms import IndexEntry
-from notecoder.training.code_systems.icd9cm.sources.synonyms import (
-    read_disease_ontology,
-    read_nlm_conditions,
-)
 from notecoder.training.coding.usage import Discharge
-from notecoder.training.sources import abbreviations, sample_notes
+from notecoder.training.sources import abbreviations, gems, sample_notes
+from notecoder.training.sources.index_terms import IndexEntry
+from notecoder.training.sources.synonyms import read_synonyms
 
 EDITION = "v32"
 DATA = Path(__file__).with_name("data")  # The project's own.
@@ -34,10 +31,6 @@ FILES = {
     "abbreviations": "abbreviations",
     "mtsamples": "mtsamples/notes.jsonl.gz",
     "codiesp": "codiesp/codiesp-train-en.tar.gz",
-}
-_OPTIONAL_SYNONYMS = {
-    "synonyms/nlm_conditions.json.xz": read_nlm_conditions,
-    "synonyms/doid.obo.gz": read_disease_ontology,
 }
 
 
@@ -78,8 +71,7 @@ class OpenData:
     @cached_property
     def synonyms(self) -> list[tuple[str, str]]:
         """Each name, with its code."""
-        files = ((self._folder / name, read) for name, read in _OPTIONAL_SYNONYMS.items())
-        return [pair for path, read in files if path.exists() for pair in read(path)]
+        return read_synonyms(self._folder, "icd9cm")
 
     @cached_property
     def to_icd9(self) -> dict[str, gems.Mapping]:

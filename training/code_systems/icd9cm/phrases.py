@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
@@ -13,32 +13,19 @@ from notecoder.coding.labels.space import LabelSpace
 from notecoder.coding.match.lexicon import Source
 from notecoder.training.code_systems.icd9cm.drugs import drug_rows
 from notecoder.training.code_systems.icd9cm.open_data import DATA, OpenData
-from notecoder.training.code_systems.icd9cm.sources.index_terms import IndexEntry, without_brackets
 from notecoder.training.coding.lexicon import Phrase
+from notecoder.training.coding.phrase_text import (
+    BEHAVIOURS,
+    as_written,
+    read_phrase_lists,
+    synonym_phrases,
+    telling_words,
+)
+from notecoder.training.sources.index_terms import IndexEntry
 
 CLINICIAN_PHRASES = DATA / "phrases"
 
-# What a title says is absent or unknown is never written in a note.
-_UNWRITTEN = re.compile(
-    r"\[.*?\]|\b(?:with or without|without|not (?:elsewhere|otherwise|stated|specified)|except"
-    r"|whether|unspecified (?:as to|whether)|or not applicable|classifi(?:ed|able))\b[^,]*"
-    r"|\b(?:unspecified|other specified|specified) (?:site|type|part|organism|nature)s?\b"
-    r"|\b(?:initial|subsequent) episode of care|\bepisode of care|,? closed\b|^closed\b",
-    re.IGNORECASE,
-)
-# The index's "not elsewhere classified" and "not otherwise specified". Left in, they would be
-# spelled out as in a note, where NEC is necrotizing enterocolitis.
-_CODERS_MARKS = re.compile(r"\b(?:NEC|NOS)\b", re.IGNORECASE)
 _IS_DEFAULT = re.compile(r"unspecified|without|not stated", re.IGNORECASE)
-# The neoplasm table's six columns, as clinicians say them.
-_BEHAVIOURS = (
-    "cancer",
-    "metastasis",
-    "carcinoma in situ",
-    "benign neoplasm",
-    "neoplasm uncertain behavior",
-    "neoplasm",
-)
 # The titles of these codes say "lower leg" where a note says "knee".
 _BY_JOINT = CodeSet("711 712 715 716 718 719.0-719.6 719.8 719.9 730")
 _JOINTS = {
@@ -52,8 +39,6 @@ _JOINTS = {
     "9": ["multiple joints"],
 }
 _MOST_DIGIT_WORDS = 2
-_LONGEST_ABBREVIATION = 6
-_TITLE_FILLER = frozenset("with of and or the mention other site sites specified in to".split())
 
 
 def collect_phrases(data: OpenData) -> list[Phrase]:
@@ -75,27 +60,10 @@ def collect_phrases(data: OpenData) -> list[Phrase]:
     return known + [billable for phrase in added for billable in digits.complete(phrase)]
 
 
-def synonym_phrases(synonyms: Iterable[tuple[str, str]], known: Iterable[Phrase]) -> list[Phrase]:
-    """Their codes are often loose, so they give only the names that no other source has."""
-
-    def words(text: str) -> frozenset[str]:
-        return frozenset(re.findall(r"\w\w+", text.lower())) - _TITLE_FILLER
-
-    taken = {words(phrase.text) for phrase in known}
-    return [
-        Phrase(name, code, Source.SYNONYM)
-        for name, code in synonyms
-        if len(name) > _LONGEST_ABBREVIATION and words(name) not in taken
-    ]
-
-
 def clinician_phrases() -> list[Phrase]:
     codes_of = defaultdict(list)
-    for path in sorted(CLINICIAN_PHRASES.glob("*.tsv")):
-        for line in path.read_text(encoding="utf-8").splitlines():
-            code, texts = line.split("\t")
-            for text in texts.split("|"):
-                codes_of[text.strip()].append(code)
+    for code, text in read_phrase_lists(sorted(CLINICIAN_PHRASES.glob("*.tsv"))):
+        codes_of[text].append(code)
     return [
         # A phrase listed under diabetes and under a complication names both.
         Phrase(text, code, Source.CLINICIAN, next(partners, ""))
@@ -106,10 +74,10 @@ def clinician_phrases() -> list[Phrase]:
 
 
 def _index_phrases(entry: IndexEntry) -> Iterator[Phrase]:
-    if len(entry.codes) == len(_BEHAVIOURS):
+    if len(entry.codes) == len(BEHAVIOURS):
         if entry.path[0].startswith("Neoplasm") and len(entry.path) > 1:
             for site in replace(entry, path=entry.path[1:]).wordings():
-                for behaviour, code in zip(_BEHAVIOURS, entry.codes, strict=True):
+                for behaviour, code in zip(BEHAVIOURS, entry.codes, strict=True):
                     yield Phrase(f"{site} {behaviour}", code, Source.TABLE)
         return
     for text in entry.wordings():
@@ -166,7 +134,7 @@ class _Digits:
             return
         text = phrase.text
         if phrase.source is not Source.CLINICIAN:
-            text = _CODERS_MARKS.sub("", _UNWRITTEN.sub("", without_brackets(text)))
+            text = as_written(text)
         yield Phrase(text, code, phrase.source, self._default(phrase.partner))
         if phrase.source in (Source.CLINICIAN, Source.INDEX):
             for sibling, words in self._siblings(code):
@@ -198,8 +166,7 @@ class _Digits:
         return found
 
     def _words(self, code: str) -> set[str]:
-        title = _UNWRITTEN.sub("", self._labels.titles[self._labels.index[code]])
-        return set(re.findall(r"\w+", title.lower())) - _TITLE_FILLER
+        return telling_words(self._labels.title(code))
 
 
 def disease_names() -> list[str]:

@@ -9,8 +9,8 @@ from notecoder.training.code_systems.icd9cm.label_space import build_label_space
 from notecoder.training.code_systems.icd9cm.open_data import DATA
 from notecoder.training.code_systems.icd9cm.phrases import clinician_phrases, collect_phrases
 from notecoder.training.code_systems.icd9cm.sources.code_titles import billable_titles
-from notecoder.training.code_systems.icd9cm.sources.gems import Mapping
-from notecoder.training.code_systems.icd9cm.sources.index_terms import IndexEntry
+from notecoder.training.sources.gems import Mapping
+from notecoder.training.sources.index_terms import IndexEntry
 
 
 @pytest.fixture(scope="module")

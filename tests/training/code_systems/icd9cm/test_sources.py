@@ -10,17 +10,17 @@ import pytest
 
 from notecoder.errors import UserError
 from notecoder.training.code_systems.icd9cm.open_data import OpenData
-from notecoder.training.code_systems.icd9cm.sources.gems import read_gems
 from notecoder.training.code_systems.icd9cm.sources.icd9_index import read_index
 from notecoder.training.code_systems.icd9cm.sources.icd9_tabular import read_tabular
 from notecoder.training.code_systems.icd9cm.sources.icd10 import read_icd10_terms
 from notecoder.training.code_systems.icd9cm.sources.mce import read_edits
 from notecoder.training.code_systems.icd9cm.sources.nhds import read_discharges
-from notecoder.training.code_systems.icd9cm.sources.synonyms import (
+from notecoder.training.sources.abbreviations import read_clear_senses
+from notecoder.training.sources.gems import read_gems
+from notecoder.training.sources.synonyms import (
     read_disease_ontology,
     read_nlm_conditions,
 )
-from notecoder.training.sources.abbreviations import read_clear_senses
 
 
 def zipped(path, files):
@@ -132,7 +132,7 @@ def test_a_condition_gives_its_names_if_it_has_a_code(tmp_path):
     ]
     path = tmp_path / "conditions.json.xz"
     path.write_bytes(lzma.compress(json.dumps(conditions).encode()))
-    assert list(read_nlm_conditions(path)) == [("Creak", "715.90"), ("Squeak", "715.90")]
+    assert list(read_nlm_conditions(path, "icd9cm")) == [("Creak", "715.90"), ("Squeak", "715.90")]
 
 
 def test_a_disease_gives_its_exact_names_if_it_has_one_code(tmp_path):
@@ -143,4 +143,4 @@ def test_a_disease_gives_its_exact_names_if_it_has_one_code(tmp_path):
     ]
     path = tmp_path / "diseases.obo.gz"
     path.write_bytes(gzip.compress("".join(f"[Term]\n{term}\n\n" for term in terms).encode()))
-    assert list(read_disease_ontology(path)) == [("creak", "715.9"), ("squeak", "715.9")]
+    assert list(read_disease_ontology(path, "icd9cm")) == [("creak", "715.9"), ("squeak", "715.9")]

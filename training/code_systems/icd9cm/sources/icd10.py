@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from notecoder.training.code_systems.icd9cm.sources.index_terms import (
+from notecoder.training.sources.index_terms import (
     IndexEntry,
     follow_references,
     without_brackets,

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from notecoder.training.code_systems.icd9cm.sources.index_terms import (
+from notecoder.training.code_systems.icd9cm.sources.rtf import CODE, Line, read_lines
+from notecoder.training.sources.index_terms import (
     IndexEntry,
     follow_references,
     without_brackets,
 )
-from notecoder.training.code_systems.icd9cm.sources.rtf import CODE, Line, read_lines
 
 _TWIPS_A_LEVEL = 360
 _CODED = re.compile(rf"(.*?)\s+({CODE})(?:\s*\[({CODE})\].*)?")

@@ -1,4 +1,4 @@
-"""Each rule's cases, in cases/, which it must pass and which must not all pass without it.
+"""Runs a rule's cases.
 
 A case is [note, codes to recommend, prefixes not to], then any options. It gives its own mentions
 and chances, so that new models change nothing: `{words|CODE}` is likely, `{words|CODE=0.2}` is
@@ -6,16 +6,14 @@ not, and `{words|CODE past}` has that flag. So with attributes.
 `CODE+PARTNER` is half of a pair.
 """
 
+import datetime
 import re
 import tomllib
 from dataclasses import replace
-from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
-import pytest
 
-from notecoder.code_systems.icd9cm.system import ICD9CM
 from notecoder.coding.conventions.draft import note_attributes
 from notecoder.coding.conventions.sentences import Sentences
 from notecoder.coding.conventions.suggestions import Suggestion
@@ -24,16 +22,23 @@ from notecoder.coding.encounter import Encounter
 from notecoder.reader.answers import ATTRIBUTES, Status
 from notecoder.text.assertion import HISTORICAL, NEGATED, UNCERTAIN
 
-CASES = {
-    name: cases
-    for path in Path(__file__).with_name("cases").glob("*.toml")
-    for name, cases in tomllib.loads(path.read_text(encoding="utf-8")).items()
-}
 FLAGS = {"past": HISTORICAL, "surely_past": HISTORICAL, "denied": NEGATED, "hedged": UNCERTAIN}
 ATTRIBUTE_OF = {value: name for name, values in ATTRIBUTES.items() for value in values}
 # Whether a rule's logic holds is a question apart from how often notes bear it out.
 TRUSTED = dict.fromkeys(("derives", "confirms", "replaces", "overrules"), 0.9)
-RULES = [replace(rule, precision=TRUSTED) for rule in ICD9CM.rules]
+USUAL_DATE = datetime.date(2026, 3, 1)
+
+
+def read_cases(folder):
+    return {
+        name: cases
+        for path in folder.glob("*.toml")
+        for name, cases in tomllib.loads(path.read_text(encoding="utf-8")).items()
+    }
+
+
+def trusted(rules):
+    return [replace(rule, precision=TRUSTED) for rule in rules]
 
 
 def marks_in(marked):
@@ -77,7 +82,7 @@ def worksheet(marked, knowledge, encounter):
 
 def faults(case, rules, knowledge):
     marked, right, wrong, *rest = case
-    options = dict(*rest)
+    options = {"date": USUAL_DATE} | dict(*rest)
     why = options.pop("why", "")
     sheet = worksheet(marked, knowledge, Encounter(**options))
     for rule in rules:
@@ -85,24 +90,3 @@ def faults(case, rules, knowledge):
     codes = {suggestion.code: suggestion.rule or "" for suggestion in sheet.accepted()}
     missing = [code for code in right.split() if code not in codes or why not in codes[code]]
     return missing + [code for code in codes if code.startswith(tuple(wrong.split()))]
-
-
-def test_every_rule_has_cases_and_a_name_of_its_own():
-    assert sorted(CASES) == sorted(rule.name for rule in RULES)
-
-
-@pytest.mark.parametrize("name", sorted(CASES))
-def test_a_rules_cases_pass(coder, name):
-    assert not [(c, f) for c in CASES[name] if (f := faults(c, RULES, coder.knowledge))]
-
-
-@pytest.mark.parametrize("name", sorted(CASES))
-def test_a_case_fails_without_its_rule(coder, name):
-    others = [rule for rule in RULES if rule.name != name]
-    assert any(faults(case, others, coder.knowledge) for case in CASES[name])
-
-
-def test_no_rule_reaches_past_a_mention_or_sets_a_score():
-    sources = Path(__file__).parents[3].glob("app/code_systems/*/rules/*.py")
-    shortcut = re.compile(r"\._?note\b|text\.note|sentences\.search|\.score [-+*]?= |Suggestion\(")
-    assert not [path.name for path in sources if shortcut.search(path.read_text(encoding="utf-8"))]

@@ -1,0 +1,1 @@
+"""Readers of the files that CDC, CMS and others publish."""
