@@ -1,5 +1,6 @@
 """The command line. Heavy modules load inside the commands, so that --help is quick."""
 
+import datetime
 import sys
 from functools import cache
 from importlib.metadata import entry_points
@@ -9,7 +10,7 @@ from typing import Annotated, Any, Literal
 import typer
 from pydantic import ValidationError
 
-from notecoder.bulk.options import DEFAULT_TOP_K, MOST_CODES, ModelChoice, Options
+from notecoder.bulk.options import DEFAULT_TOP_K, MOST_CODES, DateOrder, ModelChoice, Options
 from notecoder.errors import UserError, cause_of
 from notecoder.runtime.graphs import Runtime
 from notecoder.settings import DEFAULT_CODE_SYSTEM, Settings
@@ -105,6 +106,19 @@ def code(
             show_default=str(DEFAULT_TOP_K),
         ),
     ] = None,
+    code_system: CodeSystemFlag = None,
+    date: Annotated[
+        datetime.datetime | None,
+        typer.Option(
+            formats=["%Y-%m-%d"],
+            metavar="YYYY-MM-DD",
+            help="Of service or discharge, where a table gives none.",
+            show_default="a document's own, else today",
+        ),
+    ] = None,
+    date_order: Annotated[
+        DateOrder | None, typer.Option(help="How to read a table's dates such as 03/04/2026.")
+    ] = None,
     evidence: Annotated[bool, typer.Option(help="Quote the note in the output.")] = True,
     device: DeviceFlag = None,
     runtime: RuntimeFlag = None,
@@ -112,6 +126,7 @@ def code(
     extra_codes: ExtraCodesFlag = None,
 ) -> None:
     """Code notes with no server, and write a /code-note reply a line."""
+    from notecoder.bulk.output_file import refuse_input_as_output
     from notecoder.bulk.output_rows import is_csv
     from notecoder.bulk.pipeline import choose_workers, code_archive
     from notecoder.bulk.table_notes import Columns
@@ -129,14 +144,33 @@ def code(
     if "" in (id_column, text_column) or (id_column or "").casefold() == text_column.casefold():
         raise UserError("--id-column and --text-column must each name a column of its own.")
     settings = _settings(
-        device=device, runtime=runtime, coding_model=coding_model, extra_codes=extra_codes
+        device=device,
+        runtime=runtime,
+        code_system=code_system,
+        coding_model=coding_model,
+        extra_codes=extra_codes,
     )
-    bundle = choose_models(settings)["icd9cm"].bundle
-    model = ModelChoice(bundle, settings.extra_codes, settings.runtime, settings.device)
-    options = Options(setting, top_k or DEFAULT_TOP_K, evidence, is_csv(out))
-    start_workers = choose_workers(model, options, workers, dask)
+    if out:
+        refuse_input_as_output(out, paths, settings.extra_codes)
+    models = {
+        name: ModelChoice(coding, settings.runtime, settings.device)
+        for name, coding in choose_models(settings).items()
+    }
+    options = Options(
+        setting,
+        top_k or DEFAULT_TOP_K,
+        evidence,
+        is_csv(out),
+        settings.default_code_system,
+        date.date() if date else None,
+        date_order,
+        today=datetime.date.today(),
+        echoes_in_csv=bool(code_system or date)
+        or settings.default_code_system != DEFAULT_CODE_SYSTEM,
+    )
+    start_workers = choose_workers(workers, dask)
     columns = Columns(text_column, id_column)
-    code_archive(paths, columns, model, options, start_workers, out, resume=resume)
+    code_archive(paths, columns, models, options, start_workers, out, resume=resume)
 
 
 def _settings(extra_codes: list[Path] | None, **flags: Any) -> Settings:

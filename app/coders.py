@@ -24,6 +24,7 @@ class CodingModel:
     bundle: Bundle
     extra_codes: Path | None = None
     extra_rows: Sequence[Row] = ()  # Those of its rows that are this system's.
+    is_given: bool = False  # By --coding-model.
 
     def load(self, backend: Backend) -> Coder:
         knowledge = load_knowledge(self.bundle, default_reader(backend.runtime, backend.device))
@@ -35,7 +36,7 @@ class CodingModel:
 def default_bundle(code_system: str) -> Path:
     if code_system not in CODE_SYSTEMS:
         raise UserError(f"The code system must be {' or '.join(CODE_SYSTEMS)}.")
-    return DEFAULT_MODELS / getattr(CODE_SYSTEMS[code_system], "default_bundle", "coding")
+    return DEFAULT_MODELS / CODE_SYSTEMS[code_system].default_bundle
 
 
 def code_system_named(written: str) -> str | None:
@@ -57,13 +58,18 @@ def choose_models(settings: Settings) -> dict[str, CodingModel]:
             raise BundleError(folder, f"it is for {name}, and --only-code-system is {only}")
         if given.setdefault(name, bundle) != bundle:
             raise UserError(f"--coding-model names two bundles for {name}. Give one.")
+    # An installation may leave out a bundle that it has no use for.
+    others = [name for name in CODE_SYSTEMS if name in given or default_bundle(name).exists()]
     bundles = {
         name: given.get(name) or Bundle.open(default_bundle(name), "coding")
-        for name in dict.fromkeys([default, *(() if only else CODE_SYSTEMS)])
+        for name in dict.fromkeys([default, *(() if only else others)])
     }
     path = settings.extra_codes
     rows = _extra_rows(path, bundles) if path else {}
-    return {name: CodingModel(bundle, path, rows.get(name, ())) for name, bundle in bundles.items()}
+    return {
+        name: CodingModel(bundle, path, rows.get(name, ()), name in given)
+        for name, bundle in bundles.items()
+    }
 
 
 def _extra_rows(path: Path, bundles: Mapping[str, Bundle]) -> dict[str, list[Row]]:

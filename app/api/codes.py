@@ -1,53 +1,53 @@
-"""/codes: the label space, to browse and search."""
+"""/codes: each code system's label space, to browse and search."""
 
+import asyncio
+import datetime
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, HTTPException, Path, Query, Request
 from pydantic import BaseModel, Field
 
+from notecoder.api.code_details import (
+    CodeDetail,
+    CodeSummary,
+    detail_of,
+    is_in_use,
+    lifetime_of,
+    summary_of,
+)
+from notecoder.api.equivalents import equivalents_of
 from notecoder.api.errors import POST_PROBLEMS, problems
-from notecoder.api.schemas import StrictBody
-from notecoder.api.service import Service
+from notecoder.api.schemas import CODE_SYSTEM_MEANING, CodeSystemName, Day, StrictBody
+from notecoder.api.service import Models, Service
 from notecoder.api.strict_route import StrictRoute
+from notecoder.code_systems.registry import CODE_SYSTEMS
+from notecoder.coding.coder import check_date
 from notecoder.coding.knowledge import Knowledge
-from notecoder.coding.labels.facts import Kind
-from notecoder.coding.labels.space import Group
 
 _DEFAULT_LIMIT = 20
+_MOST_STAND_INS = 10
 _WORDS, _CODE = "heart failure", "428.23"
+_DATE_MEANING = "Only codes that are valid on this day are given. Left out, today."
 
 Words = Annotated[
     str, Field(min_length=1, max_length=200, description="Words, or the start of a code.")
 ]
 Limit = Annotated[int, Field(ge=1, le=100)]
+SystemQuery = Annotated[CodeSystemName | None, Query(description=CODE_SYSTEM_MEANING)]
+DateQuery = Annotated[Day | None, Query(description=_DATE_MEANING)]
 
 
 class SearchRequest(StrictBody):
     q: Words
     limit: Limit = _DEFAULT_LIMIT
-
-
-class CodeSummary(BaseModel):
-    code: str
-    kind: Kind
-    title: str
-    billable: bool
-    group: Group | None = Field(description="Null for a heading, which is never assigned.")
-
-
-class Icd10Equivalents(BaseModel):
-    approximate: bool
-    alternatives: list[list[str]] = Field(description="Each inner list is codes to use together.")
-
-
-class CodeDetail(CodeSummary):
-    parent: str | None
-    children: list[str]
-    icd10cm: Icd10Equivalents | None = Field(description="From the GEMs, for billable diagnoses.")
+    code_system: CodeSystemName | None = Field(None, description=CODE_SYSTEM_MEANING)
+    date: Day | None = Field(None, description=_DATE_MEANING)
 
 
 class SearchResults(BaseModel):
     results: list[CodeSummary]
+    code_system: str
+    date: datetime.date
 
 
 def _example(value: str) -> dict[str, Any]:
@@ -58,57 +58,86 @@ def _example(value: str) -> dict[str, Any]:
 def router(service: Service) -> APIRouter:
     routes = APIRouter(prefix="/codes", tags=["Codes"], route_class=StrictRoute)
 
-    async def search(request: Request, words: str, limit: int) -> SearchResults:
-        found = await service.run(request, lambda: service.models.searches["icd9cm"].find(words))
-        knowledge = service.models.coder_for(None).knowledge
-        return SearchResults(results=[_summary(knowledge, label) for label in found[:limit]])
+    def chosen(
+        code_system: str | None, date: datetime.date | None
+    ) -> tuple[Knowledge, datetime.date]:
+        knowledge = service.models.coder_for(code_system).knowledge
+        check_date(knowledge, day := date or datetime.date.today())
+        return knowledge, day
+
+    async def search(
+        request: Request, words: str, limit: int, knowledge: Knowledge, day: datetime.date
+    ) -> SearchResults:
+        name = knowledge.system.name
+        found = await service.run(
+            request, lambda: service.models.searches[name].find(words, day, limit)
+        )
+        results = [summary_of(knowledge, label, day) for label in found]
+        return SearchResults(results=results, code_system=name, date=day)
 
     @routes.get("", responses=problems(422, 429, 503))
     async def search_codes(
         request: Request,
         q: Annotated[Words, Query(**_example(_WORDS))],
         limit: Annotated[Limit, Query()] = _DEFAULT_LIMIT,
+        code_system: SystemQuery = None,
+        date: DateQuery = None,
     ) -> SearchResults:
         """Billable codes, by a clinician's words, words of the title or the start of a code."""
-        return await search(request, q, limit)
+        return await search(request, q, limit, *chosen(code_system, date))
 
     @routes.post("/search", responses=POST_PROBLEMS)
     async def search_codes_by_body(
         request: Request, body: Annotated[SearchRequest, Body(examples=[{"q": _WORDS}])]
     ) -> SearchResults:
         """The same search, with no words in the URL for a proxy to log."""
-        return await search(request, body.q, body.limit)
+        return await search(request, body.q, body.limit, *chosen(body.code_system, body.date))
 
     @routes.get("/{code}", responses=problems(404, 422, 503))
-    async def get_code(code: Annotated[str, Path(**_example(_CODE))]) -> CodeDetail:
+    async def get_code(
+        code: Annotated[str, Path(**_example(_CODE))],
+        code_system: SystemQuery = None,
+        date: DateQuery = None,
+    ) -> CodeDetail:
         """One code or heading. Write the dot: 401.9 is a diagnosis, and 40.19 a procedure."""
-        knowledge = service.models.coder_for(None).knowledge
-        labels, code = knowledge.labels, code.strip().upper()
-        if code not in labels.index:
-            system, hint = knowledge.system, "Write its dot and zeros."
-            if system.notation.is_foreign(code):
-                hint = f"It looks like {system.notation.foreign_title}."
-            raise HTTPException(404, f"No such {system.title} code. {hint}")
-        label, mapped = labels.index[code], knowledge.tables.icd10cm.get(code)
-        return CodeDetail(
-            **_summary(knowledge, label).model_dump(),
-            parent=next((labels.codes[parent] for parent in labels.parents[label]), None),
-            children=[labels.codes[child] for child in labels.children[label]],
-            icd10cm=Icd10Equivalents(approximate=mapped[0], alternatives=mapped[1])
-            if mapped
-            else None,
+        # The first builds indexes. It stays out of the queue, so that no note can delay a look-up.
+        return await asyncio.to_thread(
+            _looked_up, service.models, code.strip().upper(), *chosen(code_system, date)
         )
 
     return routes
 
 
-def _summary(knowledge: Knowledge, label: int) -> CodeSummary:
+def _looked_up(models: Models, code: str, knowledge: Knowledge, day: datetime.date) -> CodeDetail:
     labels = knowledge.labels
-    code, billable = labels.codes[label], labels.billable[label]
-    return CodeSummary(
-        code=code,
-        kind=knowledge.facts.kind(label),
-        title=labels.titles[label],
-        billable=billable,
-        group=labels.group(label) if billable else None,
+    if code not in labels.index:
+        hint = _hint(models, code, knowledge)
+        raise HTTPException(404, f"No such {knowledge.system.title} code. {hint}")
+    if not is_in_use(labels, labels.index[code], day):
+        raise HTTPException(404, _not_valid(knowledge, code, day))
+    mapped = {}
+    if labels.is_valid(code, day):
+        mapped = equivalents_of(knowledge, code, day, models.coders)
+    return detail_of(knowledge, labels.index[code], day, mapped)
+
+
+def _hint(models: Models, code: str, knowledge: Knowledge) -> str:
+    notation = knowledge.system.notation
+    for name in CODE_SYSTEMS.keys() - {knowledge.system.name}:
+        other = models.coders.get(name)
+        if notation.is_foreign(code) or (other and code in other.knowledge.labels.index):
+            return f"It looks like {notation.foreign_title}. Ask with code_system={name}."
+    return "Write its dot and zeros."
+
+
+def _not_valid(knowledge: Knowledge, code: str, day: datetime.date) -> str:
+    labels, detail = (
+        knowledge.labels,
+        f"This {knowledge.system.title} code is not valid on that date.",
     )
+    if labels.is_billable(code):
+        first, last = lifetime_of(labels, code)
+        detail += f" It is valid from {first}{f' to {last}' if last else ''}."
+    if forms := labels.valid_forms(code, day):
+        detail += f" In its place: {', '.join(forms[:_MOST_STAND_INS])}."
+    return detail

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +12,7 @@ from typer import format_filename
 
 from notecoder.bulk.earlier_output import opens_as_an_output
 from notecoder.bulk.note import Note
+from notecoder.bulk.options import Options
 from notecoder.bulk.resume_file import resume_file_of
 from notecoder.bulk.table_notes import Columns, note_of, opening_of
 from notecoder.documents.document import LARGEST_DOCUMENT, Document
@@ -27,22 +28,28 @@ _KINDS_NAMED = 5
 
 class Archive:
     def __init__(
-        self, paths: Sequence[Path], columns: Columns, is_own: Callable[[Path], bool]
+        self,
+        paths: Sequence[Path],
+        columns: Columns,
+        options: Options,
+        code_systems: Collection[str],
+        is_own: Callable[[Path], bool],
     ) -> None:
         """`is_own` knows the files that the run writes, which may lie among its input."""
         self._paths = paths
         self._columns = columns
+        self._options, self._code_systems = options, code_systems
         self._is_own = is_own
         self.has_tables = False
         self._piped: dict[Path, Note] = {}
         self._passed_over: Counter[str] = Counter()
-        self._without_id = 0
+        self._without_id = self._unread_dates = 0
         self._bytes = sum(map(self._check, paths))
 
     def notes(self) -> Iterator[Note]:
         """From the first, each time."""
         self._passed_over.clear()
-        self._without_id = bytes_read = 0
+        self._without_id = self._unread_dates = bytes_read = 0
         for named in self._paths:
             for path, size in self._files(named):
                 for note, share in self._notes_in(path, size, is_named=path is named):
@@ -60,6 +67,18 @@ class Archive:
                 f"Rows with no id, named by their file and row: {self._without_id:,}."
                 + ("" if self._columns.id else " --id-column names a column other than 'id'.")
             )
+        if self._unread_dates:
+            yield (
+                f"ICD-9 rows whose 'date' was not understood, and is not the one echoed:"
+                f" {self._unread_dates:,}. Write YYYY-MM-DD, or give --date-order."
+            )
+
+    def has_column(self, column: str) -> bool:
+        return self.has_tables and any(
+            self._is_table(file, is_named=file is path) and self._columns.has(column, file)
+            for path in self._paths
+            for file, _ in self._files(path)
+        )
 
     def _check(self, path: Path) -> int:
         """Gives its size. A slip in the command is better found now than hours into the run."""
@@ -114,7 +133,8 @@ class Archive:
         row = None
         try:
             for row in self._columns.rows(path):
-                note, has_id = note_of(row, path, self._columns)
+                note, has_id = note_of(row, path, self._columns, self._options, self._code_systems)
+                self._unread_dates += note.has_unread_date
                 self._without_id += not has_id and not note.error
                 yield note, row.share_read
         except MissingColumns:
@@ -122,7 +142,7 @@ class Archive:
         except TableError as error:
             if row:  # An error row would stand for any number of notes, and --resume lose them.
                 raise
-            yield Note(format_filename(path)).failed(error), 1
+            yield Note(format_filename(path), self._options.code_system).failed(error), 1
 
     def _is_table(self, path: Path, *, is_named: bool) -> bool:
         """No note has a line that is a header, with both the id's column and the text's."""
@@ -139,7 +159,13 @@ class Archive:
         return False
 
     def _file_note(self, path: Path, size: int) -> Note:
-        note = Note(format_filename(path), path, size=size, suffix=path.suffix.lower())
+        note = Note(
+            format_filename(path),
+            self._options.code_system,
+            path,
+            size=size,
+            suffix=path.suffix.lower(),
+        )
         with suppress(OSError):
             if path.is_file():
                 with path.open("rb") as file:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from notecoder.bulk.output_rows import CSV_COLUMNS, CSV_HEADER
+from notecoder.bulk.output_rows import csv_columns, csv_header
 from notecoder.bulk.spreadsheet_escaping import as_text
 
 # Far over any reply. Someone else's file may be one line of any length.
@@ -17,11 +17,7 @@ _PEEK_BYTES = 4096
 _JSON_OPENING = re.compile(rb'\{"id":"(?:[^"\\]|\\.)*+","(?:frequent":\[|error":")')
 _OPEN_QUOTE = rb'"(?:[^"]|"")*+'
 _CELL = rb'(?:%s"|[\d.e-]++)' % _OPEN_QUOTE
-_CSV_ROW = re.compile(rb'(?:%s,){%d}%s"\r\n' % (_CELL, len(CSV_COLUMNS) - 1, _OPEN_QUOTE))
-_CSV_ROWS = re.compile(rb"(?:%s)++" % _CSV_ROW.pattern)
-_CSV_ROW_CUT_SHORT = re.compile(
-    rb"(?:%s,){0,%d}(?:%s\r?|%s)?" % (_CELL, len(CSV_COLUMNS) - 1, _CELL, _OPEN_QUOTE)
-)
+_CSV_HEADERS = {echoes: csv_header(echoes=echoes) for echoes in (False, True)}
 
 
 class WrittenNote(NamedTuple):
@@ -37,18 +33,25 @@ class NotAnOutput(Exception):
 class EarlierOutput:
     """`unfinished` and `missing` are known once `notes` has been read to its end."""
 
-    def __init__(self, file: BinaryIO, *, as_csv: bool) -> None:
+    def __init__(self, file: BinaryIO, *, as_csv: bool, echoes: bool = False) -> None:
+        """`echoes` chooses a CSV file's columns, unless its header already has."""
         self._file, self._as_csv = file, as_csv
+        self._opening = file.readline(_PEEK_BYTES) if as_csv else b""
+        self.echoes = echoes if _CSV_HEADERS[echoes].startswith(self._opening) else not echoes
+        self._columns = csv_columns(echoes=self.echoes)
+        commas = len(self._columns) - 1
+        self._row = rb'(?:%s,){%d}%s"\r\n' % (_CELL, commas, _OPEN_QUOTE)
+        self._row_cut_short = rb"(?:%s,){0,%d}(?:%s\r?|%s)?" % (_CELL, commas, _CELL, _OPEN_QUOTE)
         self.unfinished = b""  # What follows the last whole note.
         self.missing = b""  # The rest of the CSV header, or the last whole note's line end.
         self._lines_read: list[bytes] = []
         self._line_end = b""
 
     def notes(self) -> Iterator[WrittenNote]:
-        header = CSV_HEADER if self._as_csv else b""
-        if not header.startswith(found := self._file.read(len(header))):
+        header = _CSV_HEADERS[self.echoes] if self._as_csv else b""
+        if not header.startswith(self._opening):
             raise NotAnOutput
-        self.missing = header[len(found) :]
+        self.missing = header[len(self._opening) :]
         try:
             for id, model in self._csv_notes() if self._as_csv else self._json_notes():
                 self.missing = self._line_end
@@ -65,10 +68,10 @@ class EarlierOutput:
             opening = b'{"id":%s,' % json.dumps(id, ensure_ascii=False).encode()
             return _starts_a_line(rest, [opening + b'"frequent":[', opening + b'"error":"'])
         cell, position = b'"%s",' % as_text(id).replace('"', '""').encode(), 1
-        while rest.startswith(cell + b"%d," % position) and (row := _CSV_ROW.match(rest)):
+        while rest.startswith(cell + b"%d," % position) and (row := re.match(self._row, rest)):
             rest, position = rest[row.end() :], position + 1
         openings = [cell + b"%d," % position] + [cell + b'"",'] * (position == 1)
-        return _starts_a_line(rest, openings) and bool(_CSV_ROW_CUT_SHORT.fullmatch(rest))
+        return _starts_a_line(rest, openings) and bool(re.fullmatch(self._row_cut_short, rest))
 
     def _json_notes(self) -> Iterator[tuple[str, str | None]]:
         for line in self._whole_lines():
@@ -84,7 +87,7 @@ class EarlierOutput:
         lines = self._whole_lines()
         try:
             for cells in csv.reader(lines, strict=True):
-                row = dict(zip(CSV_COLUMNS, cells, strict=True))
+                row = dict(zip(self._columns, cells, strict=True))
                 if not row["position"] or row["position"] == row["codes"]:
                     model = None if row["error"] else row["model"].rpartition(" ")[2]
                     yield row["id"].removeprefix("'"), model
@@ -106,7 +109,8 @@ class EarlierOutput:
     def _end_that_completes(self, line: bytes) -> bytes:
         if self._as_csv:
             end = b"\n" if line.endswith(b"\r") else b"\r\n"
-            return end if _CSV_ROWS.fullmatch(b"".join(self._lines_read) + end) else b""
+            rows = b"".join(self._lines_read) + end
+            return end if re.fullmatch(rb"(?:%s)++" % self._row, rows) else b""
         with suppress(ValueError):
             json.JSONDecoder().raw_decode(line.decode(errors="replace"))
             return b"\n"
@@ -116,9 +120,8 @@ class EarlierOutput:
 def opens_as_an_output(path: Path) -> bool:
     with suppress(OSError), path.open("rb") as file:
         opening = file.read(_PEEK_BYTES)
-        return CSV_HEADER.startswith(opening[: len(CSV_HEADER)]) or bool(
-            _JSON_OPENING.match(opening)
-        )
+        is_csv = any(header.startswith(opening[: len(header)]) for header in _CSV_HEADERS.values())
+        return is_csv or bool(_JSON_OPENING.match(opening))
     return False
 
 

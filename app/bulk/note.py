@@ -1,5 +1,6 @@
 """One note of an archive, on its way to a worker."""
 
+import datetime
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -13,10 +14,13 @@ from notecoder.errors import UserError
 @dataclass(frozen=True, repr=False)  # No repr, so that no log or traceback can quote it.
 class Note:
     id: str
+    code_system: str
     content: Document | Path | None = None  # None where there is an error.
     error: str | None = None
     setting: Setting | None = None
     top_k: int | None = None
+    date: datetime.date | None = None
+    has_unread_date: bool = False
     size: int = 0
     place: str | None = None  # In a table, as errors name it.
     suffix: str = ""  # Of a file.

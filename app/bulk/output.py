@@ -15,6 +15,7 @@ class Output:
     def __init__(self) -> None:
         self.notes = self.failures = 0
         self.is_resumed = False
+        self.echoes_in_csv = False  # Set before `notes_left`, where an earlier header overrules it.
         self.remarks: list[str] = []
         # The shell may have sent either stream to a file among the notes.
         self._own_files: list[os.stat_result] = []

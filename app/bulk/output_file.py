@@ -1,9 +1,10 @@
 """The file that --out names. It is only added to, but for a note that a run left half written."""
 
+import datetime
 import os
 import stat
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
@@ -14,9 +15,10 @@ from notecoder.bulk.note import Note
 from notecoder.bulk.output import Output
 from notecoder.bulk.output_rows import is_csv
 from notecoder.bulk.resume_checks import Check, Mismatch, checked_against
-from notecoder.bulk.resume_file import Fingerprint, ResumeFileWriter, resume_file_of
+from notecoder.bulk.resume_file import Fingerprint, ResumeFileWriter, read_header, resume_file_of
 from notecoder.errors import UserError
 
+DAY_BEGUN = "default date"
 _OWNER_ONLY = 0o600
 _NOT_AN_OUTPUT = "it is not an output of notecoder, or has been edited"
 
@@ -28,9 +30,17 @@ class CannotResume(UserError):
 
 class OutputFile(Output):
     def __init__(
-        self, path: Path, file: BinaryIO, made_with: dict[str, str], *, is_new: bool
+        self,
+        path: Path,
+        file: BinaryIO,
+        made_with: dict[str, str],
+        versions: Mapping[str, str],
+        *,
+        is_new: bool,
     ) -> None:
+        """`versions` are those of the models, by code system."""
         super().__init__()
+        self._versions = versions
         self._path, self._file, self._made_with, self._is_new = path, file, made_with, is_new
         self._size = self._status().st_size  # As this run found it, or has made it.
         self.is_resumed = self._size > 0
@@ -60,7 +70,8 @@ class OutputFile(Output):
                 open(self._file.fileno(), "rb", closefd=False) as file,
             ):
                 file.seek(0)
-                earlier = EarlierOutput(file, as_csv=is_csv(self._path))
+                earlier = EarlierOutput(file, as_csv=is_csv(self._path), echoes=self.echoes_in_csv)
+                self.echoes_in_csv = earlier.echoes
                 self._skip_written(earlier, notes, check, on_skip)
                 if earlier.unfinished:
                     note = next(notes, None)
@@ -91,7 +102,7 @@ class OutputFile(Output):
         for written in earlier.notes():
             if (note := next(notes, None)) is None or note.id != written.id:
                 raise Mismatch(f"its note {self.notes + 1:,} is not the input's")
-            if written.model not in (None, self._made_with["model"]):
+            if written.model not in (None, self._versions[note.code_system]):
                 raise Mismatch("it was made with another model")
             with self._writing():
                 fingerprint = self._resume_file.add(note, written.rows)
@@ -156,6 +167,15 @@ class OutputFile(Output):
             raise UserError(f"Cannot write {self._path}: {error.strerror}.") from None
 
 
+def day_begun(out: Path) -> datetime.date | None:
+    """By its OUT.resume. Whatever is wrong with that is told when the output is checked."""
+    with suppress(OSError, UserError, KeyError, ValueError):
+        if out.stat().st_size and (path := resume_file_of(out)).is_file():
+            with path.open("rb") as file:
+                return datetime.date.fromisoformat(read_header(file, path).made_with[DAY_BEGUN])
+    return None
+
+
 def refuse_input_as_output(out: Path, notes: Iterable[Path], extra_codes: Path | None) -> None:
     """A shell's * names an output and its .resume again when the command is repeated."""
     is_earlier_output = out.exists() and resume_file_of(out).exists()
@@ -168,7 +188,9 @@ def refuse_input_as_output(out: Path, notes: Iterable[Path], extra_codes: Path |
 
 
 @contextmanager
-def open_output_file(path: Path, made_with: dict[str, str], *, resume: bool) -> Iterator[Output]:
+def open_output_file(
+    path: Path, made_with: dict[str, str], versions: Mapping[str, str], *, resume: bool
+) -> Iterator[Output]:
     is_new = not (resume and os.path.lexists(path))
     if not is_new and not path.is_file():
         raise UserError(f"Cannot resume {path}: it is not a file.")
@@ -179,7 +201,7 @@ def open_output_file(path: Path, made_with: dict[str, str], *, resume: bool) -> 
         raise UserError(f"{path}: File exists. Add --resume to go on with it.") from None
     with file:
         _lock(file, path)
-        output, failed = OutputFile(path, file, made_with, is_new=is_new), True
+        output, failed = OutputFile(path, file, made_with, versions, is_new=is_new), True
         try:
             yield output
             failed = False

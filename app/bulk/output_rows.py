@@ -17,8 +17,7 @@ from notecoder.coding.reply import CodedNote
 CSV_COLUMNS = (
     "id position codes code title role score group rule evidence warnings error model".split()
 )
-# Without the mark, Excel reads UTF-8 as Windows-1252.
-CSV_HEADER = codecs.BOM_UTF8 + ",".join(CSV_COLUMNS).encode() + b"\r\n"
+_ECHOED = ["code_system", "date"]
 
 
 @dataclass
@@ -32,13 +31,22 @@ class OutputRows:
         return OutputRows(self.by_note + other.by_note, self.failures + other.failures)
 
 
+def csv_columns(*, echoes: bool) -> list[str]:
+    return CSV_COLUMNS + _ECHOED * echoes
+
+
+def csv_header(*, echoes: bool) -> bytes:
+    # Without the mark, Excel reads UTF-8 as Windows-1252.
+    return codecs.BOM_UTF8 + ",".join(csv_columns(echoes=echoes)).encode() + b"\r\n"
+
+
 def is_csv(path: Path | None) -> bool:
     return path is not None and path.suffix.lower() == ".csv"
 
 
 def coded_rows(coded: CodedNote, options: Options, *, with_text: bool) -> OutputRows:
     if options.as_csv:
-        return OutputRows([_csv(_recommended(coded))])
+        return OutputRows([_csv(_recommended(coded), options)])
     line = coded.model_dump_json(exclude=None if with_text else {"text"})
     return OutputRows([f"{line}\n".encode()])
 
@@ -46,7 +54,7 @@ def coded_rows(coded: CodedNote, options: Options, *, with_text: bool) -> Output
 def error_row(note: Note, options: Options) -> OutputRows:
     row = {"id": note.id, "error": f"{note.place}: {note.error}" if note.place else note.error}
     if options.as_csv:
-        return OutputRows([_csv([row])], failures=1)
+        return OutputRows([_csv([row], options)], failures=1)
     line = json.dumps(row, ensure_ascii=False, separators=(",", ":"))
     return OutputRows([f"{line}\n".encode()], failures=1)
 
@@ -65,6 +73,8 @@ def _recommended(coded: CodedNote) -> Iterator[dict[str, Any]]:
         "codes": len(roles),
         "warnings": " ".join(warning.code for warning in coded.warnings),
         "model": f"{coded.model.name} {coded.model.version}",
+        "code_system": coded.code_system,
+        "date": coded.date,
     }
     if not roles:
         yield shared
@@ -79,10 +89,11 @@ def _recommended(coded: CodedNote) -> Iterator[dict[str, Any]]:
         )
 
 
-def _csv(rows: Iterable[dict[str, Any]]) -> bytes:
+def _csv(rows: Iterable[dict[str, Any]], options: Options) -> bytes:
     text = io.StringIO()
     # All text is quoted, as some spreadsheets also split on semicolons and tabs.
-    writer = csv.DictWriter(text, CSV_COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
+    columns = csv_columns(echoes=options.echoes_in_csv)
+    writer = csv.DictWriter(text, columns, extrasaction="ignore", quoting=csv.QUOTE_NONNUMERIC)
     for row in rows:
         writer.writerow({k: as_text(v) if isinstance(v, str) else v for k, v in row.items()})
     return text.getvalue().encode()

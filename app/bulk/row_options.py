@@ -1,12 +1,16 @@
-"""What a table's row says beside its note: the patient, the setting and `top_k`."""
+"""What a table's row says beside its note: the patient, the setting, the code system and so on."""
 
+import datetime
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from typing import TypeVar
 
 from pydantic import ValidationError
 
-from notecoder.bulk.options import MOST_CODES
+from notecoder.bulk.options import MOST_CODES, DateOrder
+from notecoder.bulk.row_dates import read_date
+from notecoder.coders import code_system_named
 from notecoder.coding.encounter import Setting, Sex
 from notecoder.coding.reply import Patient
 from notecoder.errors import UserError
@@ -14,7 +18,9 @@ from notecoder.tables.reading import Row
 
 T = TypeVar("T")
 
-_NO_VALUE = frozenset(["", "null", "none", "na", "n/a", "nan", "\\n", "-", "unknown", "unk", "u"])
+_NO_VALUE = frozenset(
+    ["", "null", "none", "na", "n/a", "nan", "nat", "\\n", "-", "unknown", "unk", "u"]
+)
 _SEXES: dict[str, Sex] = {"female": "female", "f": "female", "male": "male", "m": "male"}
 _SEXES |= dict.fromkeys(["other", "o", "x"], "unknown")
 _SETTINGS: dict[str, Setting] = {"inpatient": "inpatient", "ip": "inpatient", "i": "inpatient"}
@@ -67,6 +73,18 @@ def top_k_of(row: Row) -> int | None:
     if (found := _TOP_K.fullmatch(value)) and 1 <= (top_k := int(found[1])) <= MOST_CODES:
         return top_k
     raise UserError(f"'top_k' must be a whole number from 1 to {MOST_CODES}, or empty.")
+
+
+def code_system_of(row: Row, offered: Collection[str]) -> str | None:
+    if (value := _value(row, "code_system")) is None:
+        return None
+    if (name := code_system_named(value)) and name in offered:
+        return name
+    raise UserError(f"'code_system' must be {' or '.join(offered)}, or empty.")
+
+
+def date_of(row: Row, order: DateOrder | None) -> datetime.date | None:
+    return None if (value := _value(row, "date")) is None else read_date(value, order)
 
 
 def _patient_object(row: Row) -> Patient:

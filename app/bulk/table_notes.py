@@ -1,7 +1,7 @@
 """A table's rows as notes."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,11 +9,21 @@ from pathlib import Path
 from typer import format_filename
 
 from notecoder.bulk.note import Note
-from notecoder.bulk.row_options import age_of, setting_of, sex_of, top_k_of, with_patient_object
+from notecoder.bulk.options import Options
+from notecoder.bulk.row_options import (
+    age_of,
+    code_system_of,
+    date_of,
+    setting_of,
+    sex_of,
+    top_k_of,
+    with_patient_object,
+)
 from notecoder.coding.encounter import Setting, Sex
 from notecoder.documents.document import Document
 from notecoder.errors import UserError
-from notecoder.tables.reading import Row, scan_table
+from notecoder.settings import DEFAULT_CODE_SYSTEM
+from notecoder.tables.reading import Row, TableError, scan_table
 
 _EXACT_IN_A_WORKBOOK = 1e15
 _PEEK_BYTES = 4096
@@ -31,11 +41,16 @@ class Columns:
 
     def rows(self, path: Path) -> Iterator[Row]:
         required = [self.text, self.id] if self.id else [self.text]
-        optional = ["id", "age", "sex", "setting", "top_k"][bool(self.id) :]
+        optional = ["id", "age", "sex", "setting", "top_k", "code_system", "date"][bool(self.id) :]
         # A spreadsheet's column of that name holds the patient's name or number.
         if _is_json(path) and not self.names_patient:
             optional.append("patient")
         return scan_table(path, required, optional, self.id or "id")
+
+    def has(self, column: str, path: Path) -> bool:
+        with suppress(TableError):
+            return next(scan_table(path, [self.text, column]), None) is not None
+        return False
 
 
 def opening_of(path: Path) -> bytes:
@@ -49,10 +64,12 @@ def _is_json(path: Path) -> bool:
     return path.suffix.lower() in (".jsonl", ".ndjson") or opening_of(path).startswith(b"{")
 
 
-def note_of(row: Row, path: Path, columns: Columns) -> tuple[Note, bool]:
+def note_of(
+    row: Row, path: Path, columns: Columns, options: Options, systems: Collection[str]
+) -> tuple[Note, bool]:
     """Also says whether the row has an id. One without is named by its file and number."""
     name = format_filename(path) + (f":{row.sheet}" if row.sheet else "")
-    note = Note(f"{name}:{row.number}", place=f"{name}, row {row.number}")
+    note = Note(f"{name}:{row.number}", options.code_system, place=f"{name}, row {row.number}")
     id = ""
     try:
         if id := _id(row, columns.id or "id"):
@@ -67,13 +84,27 @@ def note_of(row: Row, path: Path, columns: Columns) -> tuple[Note, bool]:
         if not columns.names_patient:
             age, sex = with_patient_object(row, age, sex)
         top_k = top_k_of(row)
+        note = replace(note, code_system=code_system_of(row, systems) or options.code_system)
+        note = _dated(note, row, options)
     except UserError as error:
         return note.failed(error), bool(id)
     document = Document(text, age, sex or "unknown")
     document = document.noting("omitted_text" if row.omits_text else None)
     digest = _digest(text, age, sex, setting, top_k)
+    if note.date and note.code_system != DEFAULT_CODE_SYSTEM:  # Where the date changes the codes.
+        digest += note.date.isoformat().encode()
     note = replace(note, content=document, setting=setting, top_k=top_k)
     return replace(note, size=len(text), digest=digest), bool(id)
+
+
+def _dated(note: Note, row: Row, options: Options) -> Note:
+    """ICD-9 only echoes the date, and tables that predate the column may hold anything in it."""
+    try:
+        return replace(note, date=date_of(row, options.date_order))
+    except UserError:
+        if note.code_system != DEFAULT_CODE_SYSTEM:
+            raise
+        return replace(note, has_unread_date=True)
 
 
 def _digest(

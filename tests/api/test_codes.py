@@ -97,7 +97,7 @@ def test_search_keeps_to_its_limit(client):
 
 @pytest.mark.parametrize("query", ["%20", "%00", "%ff%fe", "%ED%A0%80", "zzzzqq"])
 def test_search_for_nonsense_finds_nothing(client, query):
-    assert client.get(f"/codes?q={query}").json() == {"results": []}
+    assert client.get(f"/codes?q={query}").json()["results"] == []
 
 
 @pytest.mark.parametrize(("query", "named"), [("", "q"), ("q=", "q"), ("q=a&limit=0", "limit")])

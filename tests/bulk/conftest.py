@@ -36,7 +36,7 @@ def coders():
 def code(monkeypatch, capsys, tmp_path, coders):
     """Runs `notecoder code` in this process and in tmp_path. Each model is loaded only once."""
 
-    def load(model):
+    def load(model, worker):
         if (key := str(model.identity())) not in coders:
             coders[key] = coding.load_coder(model)
         return coders[key]
@@ -48,6 +48,7 @@ def code(monkeypatch, capsys, tmp_path, coders):
         return Ended(ended.value.code, *capsys.readouterr())
 
     monkeypatch.setattr(coding, "load_until_exit", load)
+    monkeypatch.setenv("NOTECODER_ONLY_CODE_SYSTEM", "icd9cm")
     monkeypatch.chdir(tmp_path)
     return run
 

@@ -17,7 +17,7 @@ def meanwhile(monkeypatch, code):
     """Has something happen while a run loads its model."""
 
     def arrange(action, load=coding.load_until_exit):
-        monkeypatch.setattr(coding, "load_until_exit", lambda model: [action(), load(model)][1])
+        monkeypatch.setattr(coding, "load_until_exit", lambda *model: [action(), load(*model)][1])
 
     return arrange
 
@@ -122,10 +122,10 @@ def test_what_is_added_during_a_run_is_kept(code, table, meanwhile):
 
 
 def test_a_run_that_fails_removes_only_its_own_files(code, table, meanwhile):
-    Path("codes.csv").write_text("nothing\n")
+    Path("codes.csv").write_text("code,title,parent\n274.9,Gout,274\n")
     Path("mine").write_text("mine")
     meanwhile(lambda: Path("mine").replace("out.jsonl"))
-    assert "no header" in code(table, "--out", "out.jsonl", "--extra-codes", "codes.csv").status
+    assert "already a" in code(table, "--out", "out.jsonl", "--extra-codes", "codes.csv").status
     assert files_here().keys() == {table, "codes.csv", "out.jsonl"}
 
 

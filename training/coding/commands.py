@@ -6,11 +6,16 @@ from typing import Annotated
 import typer
 
 from notecoder.code_systems.registry import load_knowledge
+from notecoder.coders import default_bundle
 from notecoder.errors import UserError
 from notecoder.runtime.bundle import Manifest
 from notecoder.runtime.bundle_writer import check_destination, write_bundle
+from notecoder.settings import DEFAULT_CODE_SYSTEM
 from notecoder.training.coding import options
 from notecoder.training.reports import report
+
+# The ICD-10 network goes on from the ICD-9 one, and so needs fewer.
+_STEPS = {"icd9cm": 3600, "icd10cm": 1500}
 
 
 def train(
@@ -18,6 +23,7 @@ def train(
     out: Annotated[Path, typer.Option(help="The bundle to write.")],
     notes: options.Notes = None,
     mimic: options.Mimic = None,
+    code_system: options.CodeSystem = None,
     open_data: Annotated[
         Path | None, typer.Option(help="Rebuild the default model: see docs/training.md.")
     ] = None,
@@ -28,7 +34,14 @@ def train(
     setting: options.UsualSetting = "inpatient",
     size: options.Size = None,
     word_vectors: options.WordVectors = "default",
-    steps: Annotated[int, typer.Option(min=1, help="With --open-data: on synthetic notes.")] = 3600,
+    steps: Annotated[
+        int | None,
+        typer.Option(
+            min=1,
+            help="With --open-data: on synthetic notes.",
+            show_default=", ".join(f"{steps} for {name}" for name, steps in _STEPS.items()),
+        ),
+    ] = None,
     tuning_steps: Annotated[
         int, typer.Option(min=1, help="With --open-data: on labelled notes.")
     ] = 300,
@@ -45,16 +58,17 @@ def train(
     if init:
         options.refuse_flags(context, "size word_vectors", "to --init, which keeps the bundle's")
     options.check_word_vectors(word_vectors)
+    default_bundle(name := code_system or DEFAULT_CODE_SYSTEM)  # Refuses an unknown name.
     check_destination(out)
 
     sizes = options.sizes_of(size, mimic)
     if open_data:
-        from notecoder.training.code_systems.registry import DEFAULT_SYSTEM
+        from notecoder.training.code_systems.registry import TRAINING_SYSTEMS
         from notecoder.training.coding.recipe import Recipe
 
         with options.checkpoint_folder(checkpoints, out) as folder:
-            recipe = Recipe(sizes, steps, tuning_steps, seed)
-            manifest = DEFAULT_SYSTEM.build_default_model(open_data, recipe, folder, out)
+            recipe = Recipe(sizes, steps or _STEPS[name], tuning_steps, seed)
+            manifest = TRAINING_SYSTEMS[name].build_default_model(open_data, recipe, folder, out)
         typer.echo(f"Wrote {out}. On held-out notes: {manifest.scores['all']}")
         return
 
@@ -62,7 +76,7 @@ def train(
     from notecoder.training.site.recipe import SiteRecipe, build_site_bundle
     from notecoder.training.site.split import split_mimic
 
-    start = options.open_bundle(init or "default")
+    start = options.open_bundle(init or "default", code_system)
     knowledge = load_knowledge(start)
     intake = options.read_notes(notes, mimic, setting, knowledge)
     if mimic:

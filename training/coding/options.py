@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from notecoder.coders import default_bundle
 from notecoder.coding.encounter import Setting
 from notecoder.coding.knowledge import Knowledge
 from notecoder.errors import UserError
-from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
+from notecoder.runtime.bundle import Bundle
+from notecoder.settings import DEFAULT_CODE_SYSTEM
 from notecoder.training.reports import report
 
 if TYPE_CHECKING:
@@ -24,7 +26,13 @@ Notes = Annotated[
 ]
 Mimic = Annotated[
     Path | None,
-    typer.Option(help="A folder with MIMIC-III's NOTEEVENTS, DIAGNOSES_ICD and PROCEDURES_ICD."),
+    typer.Option(help="A folder with MIMIC-III's tables, or with MIMIC-IV's hosp and note."),
+]
+CodeSystem = Annotated[
+    str | None,
+    typer.Option(
+        help="icd9cm or icd10cm.", show_default=f"the bundle's, else {DEFAULT_CODE_SYSTEM}"
+    ),
 ]
 UsualSetting = Annotated[Setting, typer.Option(help="For rows with nothing in a setting column.")]
 Size = Annotated[
@@ -46,8 +54,12 @@ Checkpoints = Annotated[
 ]
 
 
-def open_bundle(name: str) -> Bundle:
-    return Bundle.open(DEFAULT_MODELS / "coding" if name == "default" else Path(name), "coding")
+def open_bundle(name: str, code_system: str | None = None) -> Bundle:
+    default = default_bundle(code_system or DEFAULT_CODE_SYSTEM)
+    bundle = Bundle.open(default if name == "default" else Path(name), "coding")
+    if code_system not in (None, its := bundle.coding.code_system):
+        raise UserError(f"{name} is a model of {its}, and --code-system is {code_system}.")
+    return bundle
 
 
 def sizes_of(size: str | None, mimic: Path | None) -> "Sizes":

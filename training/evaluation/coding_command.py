@@ -1,5 +1,6 @@
 """`notecoder evaluate coding`. Heavy modules load inside the command."""
 
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +8,7 @@ from typing import Annotated
 import typer
 
 from notecoder.code_systems.registry import load_knowledge
+from notecoder.coding.labels.titles import title_terms
 from notecoder.training.coding import options
 from notecoder.training.reports import check_plot_path, report
 
@@ -27,6 +29,7 @@ def evaluate(
     context: typer.Context,
     notes: options.Notes = None,
     mimic: options.Mimic = None,
+    code_system: options.CodeSystem = None,
     coding_model: Annotated[str, typer.Option(help="The bundle to measure.")] = "default",
     model: Annotated[
         list[Model] | None,
@@ -63,25 +66,30 @@ def evaluate(
     from notecoder.training.evaluation.served import measure_bundle
     from notecoder.training.site.split import split_by_patient, split_mimic
 
-    bundle = options.open_bundle(coding_model)
+    bundle = options.open_bundle(coding_model, code_system)
     knowledge = load_knowledge(bundle)
     intake = options.read_notes(notes, mimic, setting, knowledge)
     test, rest = split_mimic(intake.notes) if mimic else (intake.notes, [])
     if model:
-        from notecoder.training.coding.word_vectors import starting_vectors
         from notecoder.training.comparison.neural import Settings
         from notecoder.training.comparison.run import compare
         from notecoder.training.comparison.task import build_task, hold_out_codes
+        from notecoder.training.site.network import first_word_vectors
         from notecoder.training.zagcnn.checkpoint import fingerprint_of
 
         if not mimic:
             test, rest = split_by_patient(test, _TEST_SHARE * len(test), seed)
         test, rest, held_out = hold_out_codes(test, rest, hold_out, seed)
+        if not knowledge.in_network.all():  # These models complete no stem, so twins need titles.
+            titles = title_terms(knowledge.labels.titles, knowledge.vocabulary)
+            knowledge = replace(knowledge, titles=titles)
         task = build_task(test, rest, held_out, intake.kinds, knowledge, seed)
         counts = (len(part.texts) for part in (task.train, task.validation, task.test))
         report("Notes, by patient: {:,} to train, {:,} to validate, {:,} to test.".format(*counts))
         sizes = options.sizes_of(size, mimic)
-        vectors = starting_vectors(word_vectors, task.knowledge.vocabulary, sizes.word_width)
+        vectors = first_word_vectors(
+            word_vectors, bundle, task.knowledge.vocabulary, sizes.word_width
+        )
         names = [m.value for m in Model if m != Model.ALL and (m in model or Model.ALL in model)]
         origin = fingerprint_of(
             intake.digest(), hold_out, sample_labels, epochs, sizes, word_vectors, seed

@@ -8,7 +8,6 @@ from notecoder.arrays import Floats, Ints
 from notecoder.code_systems.registry import load_coder
 from notecoder.coding.analysis import analyse
 from notecoder.coding.coder import Coder, finished_worksheet
-from notecoder.coding.encounter import Encounter
 from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.labels.facts import Kind
 from notecoder.coding.labels.space import LabelSpace
@@ -50,7 +49,7 @@ def measure_bundle(
 def _scores(coder: Coder, notes: Sequence[SiteNote]) -> Iterator[Floats]:
     knowledge = coder.knowledge
     for note in track(notes, "Coding"):
-        analysis = analyse(note.text, Encounter(note.setting), knowledge, coder.network)
+        analysis = analyse(note.text, note.encounter, knowledge, coder.network)
         scores = np.full(len(knowledge.labels), UNRANKED)
         for suggestion in finished_worksheet(analysis, coder.ranker, knowledge).listed():
             scores[knowledge.labels.index[suggestion.code]] = suggestion.score

@@ -38,21 +38,27 @@ def holds_number(cell: Any) -> bool:
 
 def read_codes(cell: str, kind: Kind, knowledge: Knowledge) -> Iterator[tuple[str, Fault | None]]:
     """Each code, as the bundle writes it. Anything else may be patient text, and is ""."""
-    notation = knowledge.system.notation
+    notation, labels = knowledge.system.notation, knowledge.labels
     for written in _BETWEEN_CODES.split(cell.upper()):
         if written in _NO_VALUE:
             continue
-        if notation.is_foreign(written):
+        code = notation.parse(written, kind)
+        # Undotted, a code can be shaped like the other system's or the other kind's.
+        misplaced = notation.parse(written, "procedure" if kind == "diagnosis" else "diagnosis")
+        if notation.is_foreign(written) and not labels.is_billable(code or ""):
             yield written, Fault.FOREIGN
-        elif code := notation.parse(written, kind):
+        elif misplaced and code not in labels.index and labels.is_billable(misplaced):
+            yield misplaced, Fault.MISPLACED
+        elif code:
             yield code, _fault(code, kind, knowledge)
         else:
             yield "", Fault.NOT_A_CODE
 
 
 def _fault(code: str, kind: Kind, knowledge: Knowledge) -> Fault | None:
-    if knowledge.system.notation.kind_of(code) != kind:
+    is_known = code in knowledge.labels.index
+    if (knowledge if is_known else knowledge.system.notation).kind_of(code) != kind:
         return Fault.MISPLACED
-    if code not in knowledge.labels.index:
+    if not is_known:
         return Fault.UNKNOWN
     return None if knowledge.labels.is_billable(code) else Fault.RETIRED

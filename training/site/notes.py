@@ -1,6 +1,8 @@
-"""A site's coded notes, from a table or from MIMIC-III, and an account of what was read."""
+"""A site's coded notes, from a table or from MIMIC, and an account of what was read."""
 
+import datetime
 import hashlib
+import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -8,9 +10,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, cast, get_args
 
-from notecoder.coding.encounter import Setting
+from notecoder.coding.encounter import Encounter, Setting
 from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.labels.facts import Kind
+from notecoder.coding.labels.space import LabelSpace
 from notecoder.documents.document import LONGEST_NOTE
 from notecoder.tables.reading import TableError, read_table
 from notecoder.training.coding.labelled_notes import LabelledNote
@@ -26,6 +29,11 @@ class SiteNote:
     setting: Setting
     codes: list[str]  # The principal diagnosis first.
     patient: str
+    date: datetime.date = field(default_factory=datetime.date.today)
+
+    @property
+    def encounter(self) -> Encounter:
+        return Encounter(self.setting, date=self.date)
 
     @property
     def text(self) -> str:
@@ -55,6 +63,7 @@ class Intake:
     joined: int = 0
     repeats: int = 0
     unnamed_patients: int = 0
+    other_stays: int = 0
     skipped: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     faults: dict[Fault, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
 
@@ -82,6 +91,7 @@ class Intake:
         )
         for count, remark in (
             (self.unnamed_patients, "Notes with no patient_id, each counted as one patient"),
+            (self.other_stays, "Stays left out, as they are coded in the other system"),
             (self.joined, "Rows joined to an earlier one with the same id and text"),
             (self.repeats, "Codes given twice for one note, and counted once"),
         ):
@@ -96,8 +106,10 @@ class Intake:
 
     def check(self) -> None:
         title = self.knowledge.system.title
-        if len(self.skipped.get(self.foreign_row, ())) > len(self.notes):
-            raise TableError(self.source, f"{self.foreign_row}, and this model learns {title}")
+        is_foreign = len(self.skipped.get(self.foreign_row, ())) > len(self.notes)
+        if is_foreign or (self.other_stays and not self.rows):
+            cause = f"{self.foreign_row}, and this model learns {title}"
+            raise TableError(self.source, f"{cause}. Choose with --code-system")
         if not self.notes:
             raise TableError(self.source, f"no row has both a note and a billable {title} code")
 
@@ -112,18 +124,22 @@ def read_coded_table(path: Path, knowledge: Knowledge, setting: Setting) -> Inta
 
 
 def read_mimic(folder: Path, knowledge: Knowledge) -> Intake:
-    records = (
-        _Record(
-            number,
-            "",
-            stay.patient,
-            stay.text,
-            "inpatient",
-            {"diagnosis": " ".join(stay.diagnoses), "procedure": " ".join(stay.procedures)},
-        )
-        for number, stay in enumerate(read_admissions(folder), 1)
-    )
-    return _take_in(folder, records, knowledge)
+    version = re.sub(r"\D", "", knowledge.system.name)
+    other_stays = 0
+
+    def records() -> Iterator[_Record]:
+        nonlocal other_stays
+        for number, stay in enumerate(read_admissions(folder), 1):
+            if stay.icd_versions - {version}:
+                other_stays += 1
+                continue
+            diagnoses, procedures = " ".join(stay.diagnoses), " ".join(stay.procedures)
+            codes: dict[Kind, str] = {"diagnosis": diagnoses, "procedure": procedures}
+            yield _Record(number, "", stay.patient, stay.text, "inpatient", codes)
+
+    intake = _take_in(folder, records(), knowledge)
+    intake.other_stays = other_stays
+    return intake
 
 
 def _table_records(path: Path, usual_setting: Setting) -> Iterator[_Record]:
@@ -165,7 +181,18 @@ def _take_in(source: Path, records: Iterable[_Record], knowledge: Knowledge) -> 
                 by_id[record.id, record.patient, packed] = note
         intake.repeats += len(codes) - len(set(codes))
         note.codes = list(dict.fromkeys(note.codes + codes))
+        note.date = _day_of(note.codes, knowledge.labels)
     return intake
+
+
+def _day_of(codes: list[str], labels: LabelSpace) -> datetime.date:
+    """The day nearest to today on which the codes were valid, so that an old code is not missed.
+
+    The codes tell it better than a column could: de-identified notes have their dates shifted.
+    """
+    lifetimes = [labels.lifetimes[code] for code in codes if code in labels.lifetimes]
+    day = max([datetime.date.today().isoformat(), *(first for first, _ in lifetimes)])
+    return datetime.date.fromisoformat(min([day, *(last for _, last in lifetimes if last)]))
 
 
 def _usable_codes(record: _Record, intake: Intake) -> list[str]:

@@ -7,7 +7,6 @@ import numpy as np
 
 from notecoder.coding.analysis import analyse
 from notecoder.coding.coder import finished_worksheet
-from notecoder.coding.encounter import Encounter
 from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.labels.facts import PROCEDURE, Kind
 from notecoder.coding.rank.network import Network
@@ -44,7 +43,7 @@ class Examiner:
     ) -> list[dict[str, float]]:
         outcomes: list[list[Outcome]] = [[] for _ in rankers]
         for note in track(notes, "Validating"):
-            analysis = analyse(note.text, Encounter(note.setting), self.knowledge, self.network)
+            analysis = analyse(note.text, note.encounter, self.knowledge, self.network)
             for ranker, found in zip(rankers, outcomes, strict=True):
                 sheet = finished_worksheet(analysis, ranker, self.knowledge)
                 found.append(outcome_of(sheet, [{code} for code in note.codes], self.kinds))

@@ -18,11 +18,15 @@ from notecoder.training.coding.knowledge import write_knowledge
 from notecoder.training.coding.lexicon import Wording
 from notecoder.training.coding.listed_notes import listed_notes
 from notecoder.training.coding.ranker import fit_ranker, track_record, write_ranker
-from notecoder.training.coding.word_vectors import starting_vectors
 from notecoder.training.reports import report
 from notecoder.training.site.corpus import read_corpus
 from notecoder.training.site.knowledge import lexicon_wordings, with_counts, with_wordings
-from notecoder.training.site.network import Course, train_network, with_new_words
+from notecoder.training.site.network import (
+    Course,
+    first_word_vectors,
+    train_network,
+    with_new_words,
+)
 from notecoder.training.site.notes import Intake, SiteNote
 from notecoder.training.site.ranking import Examiner
 from notecoder.training.site.split import split_by_patient
@@ -138,8 +142,8 @@ def _learn_network(
         vectors = with_new_words(start.arrays("network")["word_vectors"], knowledge, wordings)
         model = load_network(start, vectors)
     else:
-        vectors = starting_vectors(
-            recipe.word_vectors, knowledge.vocabulary, recipe.sizes.word_width
+        vectors = first_word_vectors(
+            recipe.word_vectors, start, knowledge.vocabulary, recipe.sizes.word_width
         )
         model = Zagcnn(torch.tensor(vectors), recipe.sizes)
         model.start_as_word_matcher()
@@ -152,7 +156,7 @@ def _learn_network(
         _TUNING_RATE if recipe.fine_tunes else _SCRATCH_RATE,
         recipe.seed,
     )
-    graph = LabelGraph(knowledge.titles, knowledge.labels.edges)
+    graph = LabelGraph(knowledge.titles, knowledge.network_edges)
     progress = train_network(model, graph, knowledge, course, checkpoint)
     writer.manifest.settings |= {"steps": progress.step, "validation_losses": progress.errors}
     if progress.errors:

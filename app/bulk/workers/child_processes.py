@@ -15,9 +15,9 @@ from queue import SimpleQueue
 from threading import Lock
 
 from notecoder.bulk.note import Note
-from notecoder.bulk.options import ModelChoice, Options
+from notecoder.bulk.options import Models, Options
 from notecoder.bulk.output_rows import OutputRows
-from notecoder.bulk.workers.coding import code_notes, load_until_exit
+from notecoder.bulk.workers.coding import code_notes, loaded_on_demand
 from notecoder.bulk.workers.protocol import WorkerDied
 from notecoder.errors import UserError, cause_of
 
@@ -25,8 +25,8 @@ _spawn = multiprocessing.get_context("spawn")  # CUDA does not survive a fork.
 
 
 class _Child:
-    def __init__(self, model: ModelChoice, options: Options, number: int) -> None:
-        self._arguments = model, options, number
+    def __init__(self, models: Models, options: Options, first: str, number: int) -> None:
+        self._arguments = models, options, first, number
         self._lock = Lock()
         self._stopped = False
         self._start()
@@ -55,10 +55,12 @@ class _Child:
             self.wait_until_loaded()
         try:
             self._pipe.send(notes)
-            coded: OutputRows = self._pipe.recv()
+            coded: OutputRows | str = self._pipe.recv()
         except (EOFError, OSError):
             self._process.join()
             raise WorkerDied from None
+        if isinstance(coded, str):
+            raise UserError(coded)
         return coded
 
     def stop(self) -> None:
@@ -91,12 +93,12 @@ class Processes:
 
 
 @contextmanager
-def processes(model: ModelChoice, options: Options, count: int) -> Iterator[Processes]:
+def processes(count: int, models: Models, options: Options, first: str) -> Iterator[Processes]:
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # A worker is one core's worth of work.
     children: list[_Child] = []
     threads = ThreadPoolExecutor(count)
     try:
-        children.extend(_Child(model, options, number) for number in range(count))
+        children.extend(_Child(models, options, first, number) for number in range(count))
         yield Processes(children, threads)
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
@@ -104,14 +106,19 @@ def processes(model: ModelChoice, options: Options, count: int) -> Iterator[Proc
             child.stop()
 
 
-def _work(pipe: Connection, model: ModelChoice, options: Options, number: int) -> None:
+def _work(pipe: Connection, models: Models, options: Options, first: str, number: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too.
     with suppress(EOFError, ConnectionError):  # The parent has gone.
         try:
-            coder = load_until_exit(model, number)
+            coder_for = loaded_on_demand(models, first, number)
         except (UserError, OSError) as error:
             pipe.send(cause_of(error))
             return
         pipe.send(None)
         while True:
-            pipe.send(code_notes(coder, options, pipe.recv()))
+            notes = pipe.recv()
+            try:
+                coded: OutputRows | str = code_notes(coder_for, options, notes)
+            except (UserError, OSError) as error:  # A second system's model cannot be loaded.
+                coded = cause_of(error)
+            pipe.send(coded)

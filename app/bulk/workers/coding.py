@@ -2,12 +2,11 @@
 
 import gc
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 from notecoder.bulk.note import Note
-from notecoder.bulk.options import ModelChoice, Options
+from notecoder.bulk.options import ModelChoice, Models, Options
 from notecoder.bulk.output_rows import OutputRows, coded_rows, error_row
-from notecoder.code_systems import registry
 from notecoder.coding.coder import Coder
 from notecoder.coding.document import code_document
 from notecoder.coding.reply import CodedNote
@@ -15,10 +14,12 @@ from notecoder.documents.document import Document
 from notecoder.documents.formats import SUFFIXES
 from notecoder.runtime.backend import Backend, choose_device
 
+CoderFor = Callable[[str], Coder]
+
 
 def load_coder(model: ModelChoice, worker: int = 0) -> Coder:
-    device = choose_device(model.device, model.runtime, model.bundle, worker)
-    return registry.load_coder(model.bundle, Backend(model.runtime, device), model.extra_codes)
+    device = choose_device(model.device, model.runtime, model.coding.bundle, worker)
+    return model.coding.load(Backend(model.runtime, device))
 
 
 def load_until_exit(model: ModelChoice, worker: int = 0) -> Coder:
@@ -28,14 +29,21 @@ def load_until_exit(model: ModelChoice, worker: int = 0) -> Coder:
     return coder
 
 
-def code_notes(coder: Coder, options: Options, notes: list[Note]) -> OutputRows:
-    """Never raises: a note that cannot be coded gives an error row."""
-    return sum((_code(coder, options, note.loaded()) for note in notes), OutputRows())
+def loaded_on_demand(models: Models, first: str, worker: int = 0) -> CoderFor:
+    coder_for = cache(lambda code_system: load_until_exit(models[code_system], worker))
+    coder_for(first)
+    return coder_for
 
 
-def _code(coder: Coder, options: Options, note: Note) -> OutputRows:
+def code_notes(coder_for: CoderFor, options: Options, notes: list[Note]) -> OutputRows:
+    """Raises only if a model cannot be loaded: a note that cannot be coded gives an error row."""
+    return sum((_code(coder_for, options, note.loaded()) for note in notes), OutputRows())
+
+
+def _code(coder_for: CoderFor, options: Options, note: Note) -> OutputRows:
     if not isinstance(document := note.content, Document):
         return error_row(note, options)
+    coder = coder_for(note.code_system)
     try:
         coded: CodedNote = code_document(
             coder,
@@ -43,6 +51,8 @@ def _code(coder: Coder, options: Options, note: Note) -> OutputRows:
             id=note.id,
             top_k=note.top_k or options.top_k,
             setting=note.setting or options.setting,
+            date=note.date or options.date,
+            today=options.today,
         )
         if not options.evidence:
             coded = coded.without_evidence()
@@ -54,8 +64,8 @@ def _code(coder: Coder, options: Options, note: Note) -> OutputRows:
 
 
 class ThisProcess:
-    def __init__(self, model: ModelChoice, options: Options) -> None:
-        self._code = partial(code_notes, load_until_exit(model), options)
+    def __init__(self, models: Models, options: Options, first: str) -> None:
+        self._code = partial(code_notes, loaded_on_demand(models, first), options)
 
     def count(self) -> int:
         return 1

@@ -8,12 +8,13 @@ from concurrent.futures import CancelledError, Future, wait
 from contextlib import contextmanager
 from functools import partial
 from importlib.metadata import PackageNotFoundError, version
+from typing import Any
 
 from distributed import Client, KilledWorker, Security
 from distributed.comm.addressing import get_address_host_port
 
 from notecoder.bulk.note import Note
-from notecoder.bulk.options import ModelChoice, Options
+from notecoder.bulk.options import Models, Options
 from notecoder.bulk.output_rows import OutputRows
 from notecoder.bulk.workers.dask_encryption import decrypt, encrypt, new_key
 from notecoder.bulk.workers.dask_tasks import RunContext, code_on_worker, hold_context
@@ -25,13 +26,20 @@ _LOST = "The connection to the Dask scheduler was lost."
 
 
 class Cluster:
-    def __init__(self, client: Client, model: ModelChoice, options: Options) -> None:
-        context = RunContext(model, options)
-        self._client, self._key = client, context.key
+    def __init__(self, client: Client, models: Models, options: Options, first: str) -> None:
+        self._client, self._key = client, new_key()
+        self._models, self._options = models, options
         self._executor = client.get_executor(pure=False)
         self._count, self._count_expires = 0, 0.0
-        with warnings.catch_warnings(action="ignore"):  # That the task is large.
-            self._context = client.submit(hold_context, context, pure=False)
+        self._contexts: dict[str, Any] = {}  # Dask's futures, by code system.
+        self._context_for(first)
+
+    def _context_for(self, code_system: str) -> Any:
+        if code_system not in self._contexts:
+            context = RunContext(self._models[code_system], self._options, self._key)
+            with warnings.catch_warnings(action="ignore"):  # That the task is large.
+                self._contexts[code_system] = self._client.submit(hold_context, context, pure=False)
+        return self._contexts[code_system]
 
     def count(self) -> int:
         """Asked again now and then, as workers come and go."""
@@ -46,7 +54,8 @@ class Cluster:
         # The files are read here, since the workers may not see them.
         task = encrypt(([note.loaded() for note in notes], reply_key), self._key)
         with self._connected(), warnings.catch_warnings(action="ignore"):
-            future = self._executor.submit(code_on_worker, self._context, task)
+            contexts = [self._context_for(name) for name in {note.code_system for note in notes}]
+            future = self._executor.submit(code_on_worker, contexts, task)
         return partial(self._result, future, reply_key)
 
     def _result(self, future: Future[bytes | str], key: bytes) -> OutputRows:
@@ -67,7 +76,8 @@ class Cluster:
         return coded
 
     def _check_connection(self) -> None:
-        if self._client.status != "running" or self._context.cancelled():
+        is_cancelled = any(context.cancelled() for context in self._contexts.values())
+        if self._client.status != "running" or is_cancelled:
             raise UserError(_LOST)
 
     @contextmanager
@@ -80,7 +90,7 @@ class Cluster:
 
 
 @contextmanager
-def cluster(address: str, model: ModelChoice, options: Options) -> Iterator[Cluster]:
+def cluster(address: str, models: Models, options: Options, first: str) -> Iterator[Cluster]:
     _check_address(address)
     # It would print a traceback for each failure that is reported here in a sentence.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
@@ -90,7 +100,7 @@ def cluster(address: str, model: ModelChoice, options: Options) -> Iterator[Clus
         raise UserError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
         _check_releases(client)
-        yield Cluster(client, model, options)
+        yield Cluster(client, models, options, first)
 
 
 def _check_address(address: str) -> None:

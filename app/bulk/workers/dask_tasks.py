@@ -8,7 +8,7 @@ from threading import Lock
 
 from notecoder.bulk.options import ModelChoice, Options
 from notecoder.bulk.workers.coding import code_notes, load_coder
-from notecoder.bulk.workers.dask_encryption import decrypt, encrypt, new_key
+from notecoder.bulk.workers.dask_encryption import decrypt, encrypt
 from notecoder.coding.coder import Coder
 from notecoder.errors import UserError, cause_of
 from notecoder.runtime.bundle import MANIFEST, Bundle
@@ -23,42 +23,35 @@ class PackedModel:
     fingerprint: str
     model: ModelChoice = field(compare=False)
     files: dict[str, bytes] = field(compare=False, repr=False)
-    extra_codes: bytes = field(compare=False, repr=False)
 
     @classmethod
     def of(cls, model: ModelChoice) -> "PackedModel":
-        folder, names = model.bundle.folder, [MANIFEST, *model.bundle.manifest.checksums]
+        bundle, rows = model.coding.bundle, [row.number for row in model.coding.extra_rows]
+        names = [MANIFEST, *bundle.manifest.checksums]
         return cls(
-            f"{model.identity()} {model.runtime} {model.device}",
+            f"{model.identity()} {rows} {model.runtime} {model.device}",
             model,
-            {name: (folder / name).read_bytes() for name in names},
-            model.extra_codes.read_bytes() if model.extra_codes else b"",
+            {name: (bundle.folder / name).read_bytes() for name in names},
         )
 
 
-@lru_cache(maxsize=2)  # Two, so that two runs that share a cluster do not load in turns.
+@lru_cache(maxsize=2)  # Two, so that two runs or two code systems do not load in turns.
 def _coder(packed: PackedModel) -> Coder:
     with tempfile.TemporaryDirectory(prefix="notecoder-") as temporary:
-        (folder := Path(temporary) / "bundle").mkdir()
         for name, content in packed.files.items():
-            (folder / name).write_bytes(content)
-        model = replace(packed.model, bundle=Bundle.open(folder, "coding"))
-        if original := model.extra_codes:
-            (copy := Path(temporary) / f"codes{original.suffix}").write_bytes(packed.extra_codes)
-            try:
-                return load_coder(replace(model, extra_codes=copy))
-            except UserError as error:
-                raise UserError(str(error).replace(str(copy), str(original))) from None
-        return load_coder(model)
+            (Path(temporary) / name).write_bytes(content)
+        coding = replace(packed.model.coding, bundle=Bundle.open(Path(temporary), "coding"))
+        return load_coder(replace(packed.model, coding=coding))
 
 
 class RunContext:
-    """What every task of a run needs. Not a dataclass, which Dask would look inside and print."""
+    """What a run needs for one system. Not a dataclass, which Dask would look inside and print."""
 
-    def __init__(self, model: ModelChoice, options: Options) -> None:
+    def __init__(self, model: ModelChoice, options: Options, key: bytes) -> None:
+        self.code_system = model.coding.bundle.coding.code_system
         self.model = PackedModel.of(model)
         self.options = options
-        self.key = new_key()  # Last, as Dask logs the start of a task that it cannot unpickle.
+        self.key = key  # Last, as Dask logs the start of a task that it cannot unpickle.
 
 
 def hold_context(context: RunContext) -> RunContext:
@@ -66,12 +59,12 @@ def hold_context(context: RunContext) -> RunContext:
     return context
 
 
-def code_on_worker(context: RunContext, encrypted_task: bytes) -> bytes | str:
-    """The encrypted result, or why the model cannot be loaded."""
+def code_on_worker(contexts: list[RunContext], encrypted_task: bytes) -> bytes | str:
+    """The encrypted result, or why a model cannot be loaded."""
     try:
         with _loading:
-            coder = _coder(context.model)
+            coders = {context.code_system: _coder(context.model) for context in contexts}
     except (UserError, OSError) as error:
         return cause_of(error)
-    notes, reply_key = decrypt(encrypted_task, context.key)
-    return encrypt(code_notes(coder, context.options, notes), reply_key)
+    notes, reply_key = decrypt(encrypted_task, contexts[0].key)
+    return encrypt(code_notes(coders.__getitem__, contexts[0].options, notes), reply_key)
