@@ -1,5 +1,6 @@
 """Which code did another's work before it began, or does it since it ended."""
 
+import datetime
 import re
 from collections import defaultdict
 from collections.abc import Mapping
@@ -31,7 +32,10 @@ def stand_ins(labels: LabelSpace, predecessors: Mapping[str, list[str]]) -> dict
         if first and kind_of(code) == "diagnosis":
             named = [old for old in predecessors.get(code, []) if labels.is_billable(old)]
             named = named or _under_nearest(labels, code, own_predecessors)
-            earlier[code] = _closest(labels, code, _split_from(labels, code) or named)
+            # A heading that stopped being a code years before has since had other heirs.
+            split = _split_from(labels, code)
+            is_direct = any(labels.is_valid(old, day_before(first)) for old in split)
+            earlier[code] = _closest(labels, code, split if is_direct else named or split)
             for old in {*earlier[code], *named}:
                 later[old].append(code)
     found = {}
@@ -39,11 +43,16 @@ def stand_ins(labels: LabelSpace, predecessors: Mapping[str, list[str]]) -> dict
         heirs = []
         if last and kind_of(code) == "diagnosis":
             heirs = [new for new in later[code] if labels.lifetimes[new][0] > last]
-            heirs = _closest(labels, code, heirs or _surviving_siblings(labels, code))
-            heirs.sort(key=lambda heir: heir != own_successors.get(code))
+            chosen = _chosen_heir(labels, code, own_successors)
+            heirs = _closest(labels, code, heirs or chosen or _surviving_siblings(labels, code))
+            heirs = list(dict.fromkeys(chosen + heirs))
         if both := heirs + earlier.get(code, []):
             found[code] = both
     return found
+
+
+def day_before(day: str) -> datetime.date:
+    return datetime.date.fromisoformat(day) - datetime.timedelta(days=1)
 
 
 def _headings(code: str) -> list[str]:
@@ -62,6 +71,15 @@ def _under_nearest(labels: LabelSpace, code: str, table: Mapping[str, str]) -> l
     first = labels.lifetimes[code][0]
     older = [c for c in _under(labels, prefix) if labels.lifetimes.get(c, [""])[0] < first]
     return _closest(labels, code, older)[:1]
+
+
+def _chosen_heir(labels: LabelSpace, code: str, table: Mapping[str, str]) -> list[str]:
+    """A row for a heading serves the seventh characters under it, and no other code."""
+    prefix = table.get(code) or table.get(code[:7], "")
+    heirs = [prefix] if labels.is_billable(prefix) else _under(labels, prefix)
+    last = labels.lifetimes[code][1]
+    lasting = [c for c in heirs if (labels.lifetimes.get(c, ["", ""])[1] or "~") > last]
+    return _closest(labels, code, lasting)[:1]
 
 
 def _split_from(labels: LabelSpace, code: str) -> list[str]:
