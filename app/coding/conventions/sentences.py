@@ -72,3 +72,6 @@ class Sentences:
         cut_before = first > 0 and note.starts[first - 1] == note.starts[first]
         cut_after = span.stop < len(note.words) and note.starts[span.stop] == note.starts[last]
         return note.clause[first] == note.clause[last] and not (cut_before or cut_after)
+
+    def in_one_clause(self, one: int, other: int) -> bool:
+        return bool(self._note.clause[one] == self._note.clause[other])

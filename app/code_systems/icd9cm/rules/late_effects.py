@@ -3,6 +3,7 @@
 from notecoder.code_systems.icd9cm.code_sets import CodeSet, code_set
 from notecoder.code_systems.icd9cm.rules.tables import by_codes
 from notecoder.coding.conventions.mention import Mention
+from notecoder.coding.conventions.old_events import was_long_ago
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
@@ -38,25 +39,15 @@ _ORIGINS = CodeSet(" ".join(_LATE_EFFECTS))
 _LATE_CODES = CodeSet("137-139 326 905-909")
 _CALLED_LATE = r"(?:late effects?|sequelae?|residuals?|malunion|nonunion) of"
 _RESULTS_FROM = rf"{_CALLED_LATE}|(?:due|secondary) to|from|after|following"
-_LASTING = (
-    r"residuals?|late effects?|sequelae?|malunion|nonunion|(?<!year )(?<!month )old|remote"
-    r"|childhood|(?:from|to|after|following) (?:\w+ )?(?:prior|previous)"
-)
-_HEALED_WEEKS = 8
 _LEAST_CHANCE = 0.1
 _EFFECTS = CodeSet("290-389 701 709 716-738 780-784")
 _LASTING_CONDITIONS = CodeSet("310 338.2 342-345 354-356 709.2 701.4 716.1 718.4 733.8")
 
 
-def _was_long_ago(sheet: Worksheet, event: Suggestion) -> bool:
-    weeks = (sheet.weeks_since(mention) or 0 for mention in event.mentions)
-    return max(weeks) > _HEALED_WEEKS or bool(sheet.find(_LASTING, event))
-
-
 @rule(Step.SHARPEN)
 def deficits_of_new_stroke(sheet: Worksheet) -> None:
     for stroke in sheet.accepted(_NEW_STROKES):
-        if stroke.is_past or _was_long_ago(sheet, stroke):
+        if stroke.is_past or was_long_ago(sheet, stroke):
             continue
         for late, code in _WHILE_NEW:
             deficits = list(filter(stroke.shares_sentence, sheet.matched(late)))
@@ -73,10 +64,10 @@ def late_effects_of_stroke(sheet: Worksheet) -> None:
     for stroke in sheet.accepted(_STROKES) + sheet.accepted(_STROKE_EFFECTS):
         is_over = stroke.code == "V12.54" or stroke.code in _STROKE_EFFECTS
         has_left = sheet.find("with residual|late effects? of", stroke, reach=3)
-        if not (is_over or has_left or (stroke.is_past and _was_long_ago(sheet, stroke))):
+        if not (is_over or has_left or (stroke.is_past and was_long_ago(sheet, stroke))):
             continue
         is_new = any(s.current and s.score > stroke.score for s in sheet.accepted(_NEW_STROKES))
-        if is_new and not _was_long_ago(sheet, stroke):
+        if is_new and not was_long_ago(sheet, stroke):
             continue
         for words, (code, acute) in _AFTER_STROKE.items():
             if mention := sheet.find(words, stroke):
@@ -124,4 +115,4 @@ def _as_old_cause(sheet: Worksheet, origin: Suggestion) -> Mention | None:
         m for s in sheet.named(_EFFECTS) for m in s.mentions if m.sentence == mention.sentence
     )
     is_cause = firsts and any(effect.words[0] <= firsts[-1] for effect in effects)
-    return mention if is_cause and _was_long_ago(sheet, origin) else None
+    return mention if is_cause and was_long_ago(sheet, origin) else None

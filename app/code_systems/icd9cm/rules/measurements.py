@@ -1,15 +1,13 @@
 """Codes that a number in the note selects."""
 
-from bisect import bisect_right
-
 from notecoder.code_systems.icd9cm.code_sets import CodeSet
+from notecoder.coding.conventions.body_mass import code_stated_index
 from notecoder.coding.conventions.durations import DURATION, hours_in
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
 
 _WEIGHT_DIAGNOSES, _BODY_MASS = CodeSet("260-263 278.0 783.22"), CodeSet("V85.0-V85.4")
-_BMI = r"(?:bmi|body mass index)(?: of| is| was)? (?P<value>\d\d)(?:\.\d+)?"
 _BMI_FROM = {
     0: "V85.0",
     19: "V85.1",
@@ -22,25 +20,11 @@ _VENTILATION, _ANY_VENTILATION = CodeSet("96.7"), CodeSet("96.7 93.90")
 _LONG_VENTILATION_HOURS = 96
 
 
-def code_for(value: float, codes_from: dict[int, str]) -> str:
-    """Each code is filed under the least value that takes it."""
-    return list(codes_from.values())[bisect_right(list(codes_from), value) - 1]
-
-
 @rule(Step.LINK)
 def body_mass_index(sheet: Worksheet) -> None:
-    """It is coded only beside a diagnosis about weight. Children's codes go by percentile."""
-    diagnoses, age = sheet.accepted(_WEIGHT_DIAGNOSES), sheet.encounter.age
-    if not diagnoses or (age is not None and age < _ADULT_FROM):
-        return
-    for found, mention in sheet.search(_BMI, *diagnoses, *sheet.matched(_BODY_MASS)):
-        code = code_for(int(found["value"]), _BMI_FROM)
-        why = "A stated body mass index is coded beside the diagnosis that it supports."
-        for other in sheet.accepted(_BODY_MASS):
-            if other.code != code:
-                sheet.overrule(other, why)
-        sheet.derive(code, diagnoses[:1], [mention], why)
-        return
+    """Children's codes go by percentile."""
+    if sheet.encounter.age is None or sheet.encounter.age >= _ADULT_FROM:
+        code_stated_index(sheet, _WEIGHT_DIAGNOSES, _BODY_MASS, _BMI_FROM)
 
 
 @rule(Step.SHARPEN)

@@ -3,8 +3,14 @@
 import re
 
 from notecoder.code_systems.icd9cm.code_sets import MALIGNANCIES, CodeSet, code_set
+from notecoder.coding.conventions.cancer_wording import (
+    CAME_FOR,
+    UNKNOWN_PRIMARY,
+    is_origin,
+    sites_of_spread,
+    spread_pattern,
+)
 from notecoder.coding.conventions.rule import Step, rule
-from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
 
 # A site's secondary code, and its primary codes.
@@ -28,19 +34,7 @@ _SITES = {
     r"inguinal (?:lymph )?nodes?": ("196.5", ""),
     r"(?:pelvic|iliac) (?:lymph )?nodes?": ("196.6", ""),
 }
-_ANY_SITE = "|".join(_SITES)
-_SITE_LIST = (
-    rf"(?:(?:{_ANY_SITE}|and|to|the|both|left|right|multiple|thoracic|lumbar) )*(?:{_ANY_SITE})"
-)
-_SPREAD = (
-    rf"(?:metasta\w+|spread)(?: \w+){{0,4}}? (?:to|in|involving) (?P<after>{_SITE_LIST})"
-    rf"|(?P<before>{_SITE_LIST}) metastas[ie]s"
-)
-_CANCER = r"(?:cancer|\w*carcinoma)"
-_UNKNOWN_PRIMARY = (
-    r"(?:unknown|occult) (?:primary|origin)|primary (?:\w+ ){0,2}(?:unknown|undetermined)"
-)
-_CAME_FOR = r"(?:admitted|admission|here|presents|encounter|visit)(?: \w+)? for (?:\w+ ){0,5}"
+_SPREAD = spread_pattern(_SITES)
 _THERAPIES = {
     "chemotherapy": "V58.11",
     "radiation|radiotherapy": "V58.0",
@@ -56,30 +50,25 @@ def metastatic_sites(sheet: Worksheet) -> None:
     about = cancers + sheet.named(_SECONDARIES)
     if not cancers or not sheet.find(r"metasta\w+|spread", *about):
         return
-    spread = {found["after"] or found["before"]: m for found, m in sheet.search(_SPREAD, *about)}
+    spread = sites_of_spread(sheet, _SPREAD, about)
     for words, (secondary, primaries) in _SITES.items():
         if said := [m for sites, m in spread.items() if re.search(rf"\b(?:{words})\b", sites)]:
             why = "Each site of spread takes a secondary code, not that organ's primary code."
             sheet.derive(secondary, cancers[:1], said[:1], why)
             for primary in sheet.accepted(code_set(primaries)):
-                if not _is_origin(sheet, words, primary):
+                if not is_origin(sheet, words, primary):
                     sheet.overrule(primary, why)
-        elif origin := [s for s in sheet.named(code_set(primaries)) if _is_origin(sheet, words, s)]:
+        elif origin := [s for s in sheet.named(code_set(primaries)) if is_origin(sheet, words, s)]:
             if not sheet.accepted(_PRIMARIES) and not origin[0].mentions[0].is_past:
                 sheet.derive(origin[0].code, cancers[:1], origin[0].mentions, None)
             for mistaken in sheet.accepted({secondary}):
                 sheet.overrule(mistaken, "This site is where the cancer began.")
 
 
-def _is_origin(sheet: Worksheet, site: str, primary: Suggestion) -> bool:
-    named = rf"(?:{site}) (?:\w+ )?{_CANCER}|{_CANCER} of (?:\w+ ){{0,2}}(?:{site})"
-    return sheet.find(named, primary) is not None
-
-
 @rule(Step.LINK)
 def unknown_primary(sheet: Worksheet) -> None:
     secondaries = sheet.accepted(_SECONDARIES)
-    if secondaries and (said := sheet.find(_UNKNOWN_PRIMARY, *secondaries)):
+    if secondaries and (said := sheet.find(UNKNOWN_PRIMARY, *secondaries)):
         sheet.derive("199.1", secondaries[:1], [said], "A primary of unknown site is coded too.")
 
 
@@ -87,6 +76,6 @@ def unknown_primary(sheet: Worksheet) -> None:
 def stay_for_cancer_therapy(sheet: Worksheet) -> None:
     cancers = sheet.accepted(MALIGNANCIES)
     for therapy, code in _THERAPIES.items() if cancers else []:
-        if said := sheet.find(f"{_CAME_FOR}(?:{therapy})", *cancers, *sheet.matched({code})):
+        if said := sheet.find(f"{CAME_FOR}(?:{therapy})", *cancers, *sheet.matched({code})):
             why = "A stay for cancer therapy leads with its own code."
             sheet.derive(code, cancers[:1], [said], why)

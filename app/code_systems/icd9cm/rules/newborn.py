@@ -1,13 +1,24 @@
 """The newborn's record, which shares no code with the mother's."""
 
 from notecoder.code_systems.icd9cm.code_sets import BIRTHS, MOTHERS, CodeSet, code_set
-from notecoder.code_systems.icd9cm.rules.measurements import code_for
 from notecoder.code_systems.icd9cm.rules.tables import by_codes
+from notecoder.coding.conventions.bands import code_for
+from notecoder.coding.conventions.births import (
+    AFTER_BIRTH_STAY,
+    BIRTH_STAY_YEARS,
+    BORN,
+    BORN_OUTSIDE,
+    CESAREAN,
+    TERM_WEEKS,
+    grams_at_birth,
+    is_babys_record,
+    of_this_birth,
+    weeks_at_birth,
+)
 from notecoder.coding.conventions.mention import Mention
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
-from notecoder.text.assertion import HYPOTHETICAL, NEGATED, PLANNED
 
 # An adult's code, and the newborn's code that replaces it.
 _IN_NEWBORN = by_codes(
@@ -26,36 +37,14 @@ _ABOUT_BIRTH = CodeSet("V27 V30-V39 650 669.7 74 760-779")
 _BABYS, _ONLY_MOTHERS = CodeSet("760-779 V30-V39"), CodeSet("630-649 651-679 V27")
 _PRETERM, _BY_WEIGHT, _BY_WEEKS = CodeSet("765"), CodeSet("765.0 765.1"), CodeSet("765.2")
 _ABOUT_SIZE = CodeSet("764-766 V21.3")
-CESAREAN = r"ca?esarean|c section"
-_BORN = r"born|delivered|liveborn|delivery|newborn (?:\w+ )?(?:via|by)"
-_BORN_OUTSIDE = r"(?:born|delivered) (?:\w+ ){0,3}(?:at home|en route|in the (?:car|ambulance))"
-_AFTER_BIRTH_STAY = (
-    r"transferred (?:from|in|here)|readmi\w+|(?:outside|another) hospital|brought in"
-    r"|(?:admitted|presents) from home"
-)
-_WEEKS = r"(?P<weeks>[234]\d)(?:w\w*|(?: \d 7)? weeks?)"
-_WEIGHT = r"(?P<grams>\d ?\d{3}|\d{3}) ?(?:g|gm|grams?)|(?P<kilograms>\d\.\d+) ?(?:kg|kilograms?)"
 _WEEKS_FROM = {0: "765.21", 24: "765.22"} | {25 + 2 * n: f"765.2{n + 3}" for n in range(6)}
 _GRAMS_FROM = {0: "765.01", 500: "765.02", 750: "765.03", 1000: "765.14", 1250: "765.15"}
 _GRAMS_FROM |= {1500: "765.16", 1750: "765.17", 2000: "765.18", 2500: "765.19"}
-_TERM_WEEKS = 37
-_BIRTH_STAY_YEARS, _NEWBORN_YEARS = 4 / 365, 28 / 365
 _LEAST_CHANCE = 0.05
 
 
 def is_newborn(sheet: Worksheet) -> bool:
-    """An age read from the note may be the baby's in the mother's record, so the codes vote."""
-    age = sheet.encounter.age
-    if age is not None and age > _NEWBORN_YEARS:
-        return False
-    babys, mothers = (sum(s.score for s in sheet.accepted(c)) for c in (_BABYS, _ONLY_MOTHERS))
-    return babys > mothers or (age is not None and not mothers)
-
-
-def _of_birth(sheet: Worksheet, pattern: str, about: list[Mention | Suggestion]) -> Mention | None:
-    """The delivery is the mother's and is over, and is still how this baby was born."""
-    found = sheet.search(pattern, *about, any_status=True)
-    return next((m for _, m in found if not m.flags & (NEGATED | PLANNED | HYPOTHETICAL)), None)
+    return is_babys_record(sheet, _BABYS, _ONLY_MOTHERS)
 
 
 @rule(Step.LINK)
@@ -64,13 +53,13 @@ def type_of_birth(sheet: Worksheet) -> None:
         return
     # The first sentences say how the baby came, whatever they name.
     about: list[Mention | Suggestion] = [*sheet.mentions_of(_ABOUT_BIRTH), *sheet.accepted()]
-    later = sheet.is_outpatient or sheet.find(_AFTER_BIRTH_STAY, *about)
+    later = sheet.is_outpatient or sheet.find(AFTER_BIRTH_STAY, *about)
     code = None
-    is_birth_stay = (sheet.encounter.age or 0) < _BIRTH_STAY_YEARS or sheet.accepted(BIRTHS)
-    if is_birth_stay and not later and (born := _of_birth(sheet, _BORN, about)):
-        place = "01" if _of_birth(sheet, CESAREAN, about) else "00"
-        place = "1" if sheet.find(_BORN_OUTSIDE, *about) else place
-        code = f"{'V31' if _of_birth(sheet, 'twins?', about) else 'V30'}.{place}"
+    is_birth_stay = (sheet.encounter.age or 0) < BIRTH_STAY_YEARS or sheet.accepted(BIRTHS)
+    if is_birth_stay and not later and (born := of_this_birth(sheet, BORN, about)):
+        place = "01" if of_this_birth(sheet, CESAREAN, about) else "00"
+        place = "1" if sheet.find(BORN_OUTSIDE, *about) else place
+        code = f"{'V31' if of_this_birth(sheet, 'twins?', about) else 'V30'}.{place}"
         sheet.derive(code, [], [born], "The birth stay leads with the type of birth.")
     for birth in sheet.accepted(BIRTHS):
         if birth.code != code and (code or later):
@@ -100,17 +89,13 @@ def prematurity(sheet: Worksheet) -> None:
     if not is_newborn(sheet):
         return
     about = sheet.listed(_ABOUT_SIZE) + sheet.accepted(BIRTHS)
-    weeks = next(((int(f["weeks"]), m) for f, m in sheet.search(_WEEKS, *about)), None)
-    if weeks and weeks[0] < _TERM_WEEKS:
+    weeks = weeks_at_birth(sheet, about)
+    if weeks and weeks[0] < TERM_WEEKS:
         _choose(sheet, _BY_WEEKS, code_for(weeks[0], _WEEKS_FROM), weeks[1])
     elif weeks or not sheet.accepted(_PRETERM):
         return
-    for found, said in sheet.search(_WEIGHT, *about):
-        grams = float(found["kilograms"] or 0) * 1000 or int(
-            (found["grams"] or "0").replace(" ", "")
-        )
-        _choose(sheet, _BY_WEIGHT, code_for(grams, _GRAMS_FROM), said)
-        return
+    if weight := grams_at_birth(sheet, about):
+        _choose(sheet, _BY_WEIGHT, code_for(weight[0], _GRAMS_FROM), weight[1])
 
 
 def _choose(sheet: Worksheet, family: CodeSet, code: str, said: Mention) -> None:
