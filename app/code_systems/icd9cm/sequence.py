@@ -1,12 +1,17 @@
 """Puts the recommended codes in claim order."""
 
 import math
-from collections import defaultdict
 
 from notecoder.code_systems.icd9cm.code_sets import EXTERNAL_CAUSES, SYMPTOMS, CodeSet
 from notecoder.code_systems.icd9cm.notation import kind_of
 from notecoder.code_systems.icd9cm.rules.tables import tabular_note
 from notecoder.coding.code_system import Sequence
+from notecoder.coding.conventions.precedence import (
+    arose_in_hospital,
+    causes_first,
+    is_stated_reason,
+    section_heads,
+)
 from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
 from notecoder.text.sections import SECTION
@@ -21,7 +26,6 @@ _NEVER_LEAD = CodeSet("E000-E999 995.9 785.52 041 905-909 V27 707.2 365.7 V85")
 _REASONS_FOR_VISIT = CodeSet("V54 V55 V57 V58.3 V58.4 V58.7 V72.8 V76 V82")
 _BACKGROUND = CodeSet("V10-V19 V42-V46 V49 V58.6 V87 V88")
 _FROM_HIV = CodeSet("010-018 031 078.5 112.4 112.84 117.5 130 136.3 176 200 321.0 799.4")
-_OPENING_SENTENCES = 2
 _MINOR_PROCEDURES = CodeSet("87-99")
 # Where the first code of the section is likely to be the reason for the encounter.
 _SECTION_WORTH = {
@@ -38,14 +42,12 @@ def claim_order(sheet: Worksheet) -> Sequence:
     diagnoses = [s for s in accepted if kind_of(s.code) == "diagnosis"]
     procedures = [s.code for s in accepted if kind_of(s.code) == "procedure"]
     eligible = _foremost([s for s in diagnoses if _may_lead(s, diagnoses, sheet)])
-    heads = _section_heads(eligible, sheet)
+    heads = section_heads(eligible, _SECTION_WORTH)
     lead = max(eligible, key=lambda s: heads[s.code] + _principal_score(s, sheet), default=None)
-    secondary = [s.code for s in diagnoses if s is not lead]
-    for code in list(secondary):
-        underlying = tabular_note(sheet.tables.code_first, code)
-        if later := [c for c in secondary[secondary.index(code) + 1 :] if c in underlying]:
-            secondary.remove(code)
-            secondary.insert(secondary.index(later[0]) + 1, code)
+    secondary = causes_first(
+        [s.code for s in diagnoses if s is not lead],
+        lambda code: tabular_note(sheet.tables.code_first, code),
+    )
     return Sequence(
         lead.code if lead else None,
         sorted(secondary, key=lambda code: (code in EXTERNAL_CAUSES, code.startswith("V"))),
@@ -55,25 +57,13 @@ def claim_order(sheet: Worksheet) -> Sequence:
 
 def _foremost(eligible: list[Suggestion]) -> list[Suggestion]:
     """Those that the guidelines put before all the others."""
-    eligible = [s for s in eligible if not _arose_in_hospital(s)] or eligible
+    eligible = [s for s in eligible if not arose_in_hospital(s)] or eligible
     eligible = [s for s in eligible if s.code not in _BACKGROUND] or eligible
     if any(s.code in _FROM_HIV for s in eligible):
         eligible = [s for s in eligible if s.code == "042"] or eligible
     groups = [[s for s in eligible if s.code in codes] for codes in _ALWAYS_LEAD]
-    reasons = [s for s in eligible if s.code in _REASONS_FOR_VISIT and _is_stated_reason(s)]
+    reasons = [s for s in eligible if s.code in _REASONS_FOR_VISIT and is_stated_reason(s)]
     return next(filter(None, [*groups, reasons]), eligible)
-
-
-def _arose_in_hospital(suggestion: Suggestion) -> bool:
-    onsets = {mention.attributes.onset for mention in suggestion.mentions}
-    return "hospital" in onsets and "poa" not in onsets
-
-
-def _is_stated_reason(suggestion: Suggestion) -> bool:
-    return any(
-        m.section == SECTION["chief_complaint"] or m.sentence <= _OPENING_SENTENCES
-        for m in suggestion.mentions
-    )
 
 
 def _may_lead(suggestion: Suggestion, diagnoses: list[Suggestion], sheet: Worksheet) -> bool:
@@ -87,16 +77,6 @@ def _may_lead(suggestion: Suggestion, diagnoses: list[Suggestion], sheet: Worksh
         return False
     underlying = tabular_note(sheet.tables.code_first, code)
     return not any(other.code in underlying for other in diagnoses if other is not suggestion)
-
-
-def _section_heads(eligible: list[Suggestion], sheet: Worksheet) -> defaultdict[str, float]:
-    """What each code earns by being the first of its section."""
-    worth, heads = dict(_SECTION_WORTH), defaultdict[str, float](float)
-    for _, section, code in sorted(
-        (m.words[0], m.section, s.code) for s in eligible for m in s.mentions
-    ):
-        heads[code] += worth.pop(section, 0)
-    return heads
 
 
 def _principal_score(suggestion: Suggestion, sheet: Worksheet) -> float:

@@ -2,6 +2,7 @@
 
 from notecoder.code_systems.icd9cm.code_sets import MALIGNANCIES, CodeSet
 from notecoder.code_systems.icd9cm.rules.tables import by_codes
+from notecoder.coding.conventions.hedges import WEEKS_A_YEAR, drop_finished
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
@@ -31,8 +32,6 @@ _CAN_END = CodeSet(
     "001-041 045-136 240-243 276 285 288 320-325 380-383 411 415 420-427 451-455 460-488 "
     "507-513 518 530-535 540-543 557-562 566-578 584 590-599 680-686 780-904 910-995"
 )
-_WEEKS_A_YEAR = 52
-_SURELY_PAST = 0.9
 
 
 @rule(Step.ADMIT)
@@ -65,7 +64,7 @@ def _is_over(sheet: Worksheet, disease: Suggestion) -> bool:
     if disease.is_past:
         return True
     if disease.code in _VASCULAR_EVENTS:
-        return all((sheet.weeks_since(m) or 0) >= _WEEKS_A_YEAR for m in disease.mentions)
+        return all((sheet.weeks_since(m) or 0) >= WEEKS_A_YEAR for m in disease.mentions)
     return disease.code in MALIGNANCIES and all(sheet.find(_CURED, m) for m in disease.mentions)
 
 
@@ -81,11 +80,4 @@ def treated_cancer_is_current(sheet: Worksheet) -> None:
 
 @rule(Step.PRUNE)
 def finished_problems(sheet: Worksheet) -> None:
-    for problem in sheet.accepted(_CAN_END):
-        # The ranker has weighed the reader's "past" already, so it takes more to overrule it.
-        is_certain = all(
-            m.past_chance > _SURELY_PAST or (sheet.weeks_since(m) or 0) >= _WEEKS_A_YEAR
-            for m in problem.mentions
-        )
-        if problem.is_past and is_certain and not problem.rule:
-            sheet.overrule(problem, "It was over before this encounter.")
+    drop_finished(sheet, _CAN_END)

@@ -1,12 +1,10 @@
 """One condition takes one code, and the most exact."""
 
-from collections import defaultdict
-
 from notecoder.code_systems.icd9cm.code_sets import CodeSet, code_set, is_prefix
 from notecoder.code_systems.icd9cm.notation import category
 from notecoder.code_systems.icd9cm.rules.tables import by_codes, read_table
+from notecoder.coding.conventions.redundancy import keep_one_for_a_mention
 from notecoder.coding.conventions.rule import Step, rule
-from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
 
 _SUPERSEDED = by_codes(read_table("superseded"))
@@ -19,20 +17,11 @@ _UNRELATED_SIBLINGS = CodeSet("V01-V91 E000-E999 00-99 041 272 305 355 423 455 5
 
 @rule(Step.SINGLE_OUT)
 def one_code_for_one_mention(sheet: Worksheet) -> None:
-    kept_on: defaultdict[int, list[Suggestion]] = defaultdict(list)  # By word.
-    for suggestion in sheet.accepted():
-        own = {word for mention in suggestion.mentions for word in mention.words}
-        if suggestion.rule is None and all(
-            any(_compete(suggestion, other) for other in kept_on[word]) for word in own
-        ):
-            sheet.overrule(suggestion, "Another code accounts for the same words.")
-        else:
-            for word in own:
-                kept_on[word].append(suggestion)
+    keep_one_for_a_mention(sheet, _compete)
 
 
-def _compete(one: Suggestion, other: Suggestion) -> bool:
-    return category(one.code) == category(other.code) and one.code not in _TAKE_SEVERAL
+def _compete(one: str, other: str) -> bool:
+    return category(one) == category(other) and one not in _TAKE_SEVERAL
 
 
 @rule(Step.PRUNE)

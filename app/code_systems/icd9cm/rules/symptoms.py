@@ -2,6 +2,7 @@
 
 from notecoder.code_systems.icd9cm.code_sets import SYMPTOMS, CodeSet
 from notecoder.code_systems.icd9cm.rules.tables import EXPLAINED_SYMPTOMS, read_table
+from notecoder.coding.conventions.redundancy import drop_explained
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.worksheet import Worksheet
 from notecoder.text.sections import SECTION
@@ -10,18 +11,12 @@ _EXPLAINABLE = CodeSet(" ".join(read_table("symptoms")))
 _DISEASES = CodeSet("001-779 800-999")
 # Where a note gives the reason for the encounter. A report of two lines has no sections.
 _REASONS = [SECTION[s] for s in ("none", "chief_complaint", "assessment", "discharge_diagnoses")]
-_LEAST_CHANCE, _SURE = 0.1, 0.8
+_LEAST_CHANCE = 0.1
 
 
 @rule(Step.PRUNE)
 def explained_symptoms(sheet: Worksheet) -> None:
-    """A doubtful diagnosis does not displace a symptom that is surer than itself."""
-    for sign in sheet.named(_EXPLAINABLE):
-        for signs, causes in EXPLAINED_SYMPTOMS:
-            for cause in sheet.accepted(causes)[:1] if sign.code in signs else []:
-                if cause.score > min(sign.score, _SURE):
-                    why = f"A routine symptom of {cause.code} is not coded beside it."
-                    sheet.overrule(sign, why)
+    drop_explained(sheet, _EXPLAINABLE, EXPLAINED_SYMPTOMS)
 
 
 @rule(Step.PRUNE)
