@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from notecoder.code_systems.icd10cm.rules.drug_names import LONGEST_DRUG_NAME, DrugRow
+from notecoder.code_systems.icd10cm.rules.drug_names import DrugRow
+from notecoder.coding.conventions.drug_names import LONGEST_DRUG_NAME
 from notecoder.coding.match.lexicon import Source
 from notecoder.text.note import NoteReader
 from notecoder.text.tokens import tokenize

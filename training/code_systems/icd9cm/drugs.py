@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from notecoder.code_systems.icd9cm.rules.drug_names import LONGEST_DRUG_NAME, DrugRow
+from notecoder.code_systems.icd9cm.rules.drug_names import DrugRow
+from notecoder.coding.conventions.drug_names import LONGEST_DRUG_NAME
 from notecoder.text.note import NoteReader
 from notecoder.text.tokens import tokenize
 from notecoder.training.code_systems.icd9cm.open_data import DATA, OpenData

@@ -1,8 +1,6 @@
-"""Finds the drug table's names beside a mention."""
+"""The drug table's rows."""
 
 from typing import NamedTuple
-
-LONGEST_DRUG_NAME = 5  # In words.
 
 
 class DrugRow(NamedTuple):

@@ -1,23 +1,18 @@
 """A drug rightly taken: the reaction, then the drug's E code."""
 
 from notecoder.code_systems.icd9cm.code_sets import POISONINGS, SYMPTOMS, CodeSet
-from notecoder.code_systems.icd9cm.rules.drug_names import DrugRow, drugs_in
+from notecoder.code_systems.icd9cm.rules.drug_names import DrugRow
 from notecoder.code_systems.icd9cm.rules.tables import by_codes
+from notecoder.coding.conventions.drug_use import SKIPPED, blamed_drugs, why_no_reaction
 from notecoder.coding.conventions.mention import Mention
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
-from notecoder.text.sections import SECTION
 
 _ADVERSE_EFFECTS = CodeSet("E930-E949")
 _EFFECTS = CodeSet("001-799 995")
-_DRUG_LISTS = (SECTION["allergies"], SECTION["medications"])
-_DRUG_REACH = 6
 _LEAST_CHANCE, _LEAST_SYMPTOM = 0.01, 0.1
 _UNNAMED_DRUG, _CHEMOTHERAPY = "E947.9", ("E933.1", "E930.7")
-_SKIPPED = r"(?:stopped|quit) taking|ran out of|missed|skipp\w+|noncomplian\w+|nonadheren\w+"
-_NOT_TAKEN = rf"{_SKIPPED}|not taking"
-_NOT_ITS_EFFECT = rf"{_NOT_TAKEN}|resistant|withdrawal|abuse|deficiency"
 # A condition, and its own code when any drug causes it, or when chemotherapy does.
 _DRUG_INDUCED = by_codes(
     {
@@ -36,18 +31,7 @@ _DRUG_INDUCED = by_codes(
 
 
 def _blamed_drugs(sheet: Worksheet, effect: Suggestion) -> list[tuple[DrugRow, Mention]]:
-    reactions = [m for m in effect.current if m.section not in _DRUG_LISTS]
-    causes = dict.fromkeys(filter(None, (m.attributes.cause for m in reactions)))
-    # Called a side effect, it needs no "due to".
-    causes |= dict.fromkeys(
-        sheet.sentences.around(m, _DRUG_REACH)
-        for m in reactions
-        if m.attributes.intent == "adverse" and not m.attributes.cause
-    )
-    drugs = [next(drugs_in(sheet, cause), None) for cause in causes]
-    return [
-        d for d in drugs if d and not sheet.find(_NOT_ITS_EFFECT, d[1], reach=4, any_status=True)
-    ]
+    return [(DrugRow(*row), name) for row, name in blamed_drugs(sheet, effect)]
 
 
 @rule(Step.SHARPEN)
@@ -74,17 +58,15 @@ def reaction_to_drug(sheet: Worksheet) -> None:
 @rule(Step.LINK)
 def doses_not_taken(sheet: Worksheet) -> None:
     for drug in sheet.matched(_ADVERSE_EFFECTS):
-        if drug.score > _LEAST_SYMPTOM and (said := sheet.find(_SKIPPED, *drug.current, reach=4)):
+        if drug.score > _LEAST_SYMPTOM and (said := sheet.find(SKIPPED, *drug.current, reach=4)):
             sheet.derive("V15.81", [], [said], "Skipping doses is noncompliance, not poisoning.")
 
 
 @rule(Step.ACCOMPANY)
 def drug_without_reaction(sheet: Worksheet) -> None:
     for cause in sheet.accepted(_ADVERSE_EFFECTS):
-        if all(mention.section in _DRUG_LISTS for mention in cause.mentions):
-            sheet.overrule(cause, "A listed drug or allergy is not an adverse effect.")
-        elif all(sheet.find(_NOT_TAKEN, m, reach=3, any_status=True) for m in cause.mentions):
-            sheet.overrule(cause, "A drug that was not taken has no adverse effect.")
+        if why := why_no_reaction(sheet, cause):
+            sheet.overrule(cause, why)
 
 
 @rule(Step.ACCOMPANY)

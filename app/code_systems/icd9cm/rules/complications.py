@@ -2,6 +2,7 @@
 
 from notecoder.code_systems.icd9cm.code_sets import CodeSet
 from notecoder.code_systems.icd9cm.rules.tables import by_codes, code_pairs
+from notecoder.coding.conventions.harms import ANY_LINK_TO_CARE, IN_SURGERY, link_to_care
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.worksheet import Worksheet
 
@@ -20,19 +21,6 @@ _AFTER_CARE = by_codes(
     }
 )
 _ORGAN_INJURIES = CodeSet("861-868 900-904")
-_CARE = (
-    r"surgery|procedure|operation|\w+(?:ectomy|plasty|centesis|scopy)|biopsy|placement|insertion"
-    r"|catheterization"
-)
-_CALLED_COMPLICATION = (
-    r"iatrogenic|(?:postoperative|surgical) complication"
-    rf"|(?:complicating|complication of) (?:\w+ ){{0,3}}(?:{_CARE})"
-)
-_ANY_LINK = (
-    r"post ?op\w*|postprocedur\w+|postsurg\w+|complicat\w+|(?:due|secondary) to|caused by"
-    r"|iatrogenic|intraoperative\w*|inadvertent\w*|result\w*"
-)
-_IN_SURGERY = rf"iatrogenic|intraoperative\w*|during (?:\w+ ){{0,3}}(?:{_CARE}|dissection)"
 # A vague complication, and the conditions that say what happened.
 _WHAT_HAPPENED = code_pairs(
     {
@@ -52,7 +40,7 @@ _WHAT_HAPPENED = code_pairs(
 @rule(Step.LINK)
 def complication_needs_link(sheet: Worksheet) -> None:
     for complication in sheet.accepted(_OF_A_BODY_SYSTEM):
-        if not sheet.find(_ANY_LINK, complication):
+        if not sheet.find(ANY_LINK_TO_CARE, complication):
             sheet.overrule(complication, "The note does not tie this problem to the care.")
 
 
@@ -60,8 +48,7 @@ def complication_needs_link(sheet: Worksheet) -> None:
 def caused_by_care(sheet: Worksheet) -> None:
     for conditions, (code, replaces) in _AFTER_CARE:
         for condition in sheet.named(conditions)[:1]:
-            link = sheet.find_cause(_CARE, condition) or sheet.find(_CALLED_COMPLICATION, condition)
-            if not link:
+            if not (link := link_to_care(sheet, condition)):
                 continue
             why = "The note ties this problem to the care."
             sheet.derive(code, [], [condition.mentions[0], link], why)
@@ -74,7 +61,7 @@ def caused_by_care(sheet: Worksheet) -> None:
 @rule(Step.SHARPEN)
 def injury_in_surgery(sheet: Worksheet) -> None:
     for injury in sheet.accepted(_ORGAN_INJURIES):
-        if sheet.find(_IN_SURGERY, injury, reach=6):
+        if sheet.find(IN_SURGERY, injury, reach=6):
             sheet.replace([injury], "998.2", "A cut made by accident in surgery is not an injury.")
 
 

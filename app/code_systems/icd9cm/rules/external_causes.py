@@ -1,15 +1,13 @@
 """E codes: how an injury came about."""
 
 from notecoder.code_systems.icd9cm.code_sets import EXTERNAL_CAUSES, INJURIES, CodeSet
+from notecoder.coding.conventions.harms import TERRORISM, WAR
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.worksheet import Worksheet
 
 _CIRCUMSTANCES = {
-    "terrorism": (CodeSet("E979 E999.1"), r"(?:bio)?terror\w*"),
-    "war": (
-        CodeSet("E990-E998 E999.0"),
-        r"war(?:fare|time)?|combat|military|battle\w*|deploy\w+|soldier|enemy|insurrection",
-    ),
+    "terrorism": (CodeSet("E979 E999.1"), TERRORISM),
+    "war": (CodeSet("E990-E998 E999.0"), WAR),
 }
 _MECHANISMS = CodeSet("E800-E848 E880-E928 E953-E958 E960-E968")
 _HARMS = CodeSet("001-999")

@@ -1,7 +1,7 @@
 """A head injury's last digit says how long consciousness was lost."""
 
 from notecoder.code_systems.icd9cm.code_sets import CodeSet
-from notecoder.coding.conventions.durations import DURATION, hours_in
+from notecoder.coding.conventions.harms import UNCONSCIOUS, hours_unconscious
 from notecoder.coding.conventions.mention import Mention
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.worksheet import Worksheet
@@ -9,7 +9,6 @@ from notecoder.text.assertion import NEGATED
 
 _HEAD_INJURIES, _CONCUSSIONS = CodeSet("800 801 803 804 851-854"), CodeSet("850")
 _UNCONSCIOUSNESS = CodeSet("780.09")
-_LOST = r"los[st] (?:of )?consciousness|unconscious\w*|knocked out"
 # Up to so many hours: the concussion's code, and any other injury's fifth digit.
 _BY_HOURS = {0.5: ("850.11", "2"), 0.99: ("850.12", "2"), 24: ("850.2", "3")}
 _NEVER_LOST, _UNTIMED = ("850.0", "1"), ("850.5", "6")
@@ -19,7 +18,7 @@ _NEVER_LOST, _UNTIMED = ("850.0", "1"), ("850.5", "6")
 def loss_of_consciousness(sheet: Worksheet) -> None:
     injuries = sheet.accepted(_HEAD_INJURIES) + sheet.accepted(_CONCUSSIONS)
     signs = sheet.named(_UNCONSCIOUSNESS)
-    if not injuries or not (lost := sheet.find(_LOST, *injuries, *signs, any_status=True)):
+    if not injuries or not (lost := sheet.find(UNCONSCIOUS, *injuries, *signs, any_status=True)):
         return
     concussion, digit = _NEVER_LOST if lost.flags & NEGATED else _by_duration(sheet, lost)
     for injury in injuries:
@@ -31,9 +30,6 @@ def loss_of_consciousness(sheet: Worksheet) -> None:
 
 
 def _by_duration(sheet: Worksheet, lost: Mention) -> tuple[str, str]:
-    for found, _ in sheet.search(
-        rf"{DURATION}(?! ago)|brief\w*|momentar\w+|seconds", lost, reach=5
-    ):
-        hours = hours_in(found[0]) or 0
-        return next((codes for most, codes in _BY_HOURS.items() if hours <= most), _UNTIMED)
-    return _UNTIMED
+    if (hours := hours_unconscious(sheet, lost)) is None:
+        return _UNTIMED
+    return next((codes for most, codes in _BY_HOURS.items() if hours <= most), _UNTIMED)

@@ -2,15 +2,23 @@
 
 from notecoder.code_systems.icd9cm.code_sets import BIRTHS, MOTHERS, OBSTETRIC, PERINATAL, CodeSet
 from notecoder.code_systems.icd9cm.completion import EPISODE_OF_PREGNANCY, with_fifth_digit
-from notecoder.code_systems.icd9cm.rules.newborn import CESAREAN, is_newborn
+from notecoder.code_systems.icd9cm.rules.newborn import is_newborn
 from notecoder.code_systems.icd9cm.rules.tables import (
     by_codes,
+)
+from notecoder.coding.conventions.births import (
+    AFTER_DELIVERY,
+    CESAREAN,
+    INCIDENTAL,
+    PREGNANT_NOW,
+    delivery_in_stay,
+    of_this_pregnancy,
+    outcome_among,
 )
 from notecoder.coding.conventions.mention import Mention
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
-from notecoder.text.assertion import HISTORICAL, NOT_THE_CASE, OTHER_SENSE, SOMEONE_ELSE
 
 # A condition, and the code that leads it during pregnancy. Both are reported.
 _IN_PREGNANCY = by_codes(
@@ -26,46 +34,21 @@ _ABOUT_PREGNANCY = CodeSet("630-679 V22-V24 V27 V30-V39 72-75")
 _OUTCOMES, _SUPERVISION = CodeSet("V27"), CodeSet("V22")
 _EARLY_LOSS, _CESAREANS = CodeSet("630-639"), CodeSet("74")
 _OPERATIVE_DELIVERIES = CodeSet("72 73.6 74")
-_DELIVERED = (
-    rf"{CESAREAN}|delivered|delivery of|gave birth|apgars?"
-    r"|(?:vaginal|forceps|vacuum|assisted|spontaneous|normal) (?:delivery|birth)"
-    r"|live ?born|live birth|stillborn|vbac"
-)
-_AFTER_DELIVERY = r"after (?:\w+ ){0,3}(?:delivery|cesarean|section)"
-_LATER_STAY = (
-    rf"(?:days?|weeks?) (?:postpartum|{_AFTER_DELIVERY})|postpartum (?:visit|check)|readmi\w+"
-)
-_PREGNANT_NOW = (
-    r"\d+ weeks? (?:pregnant|gravid)|is pregnant|pregnant (?:at|woman|patient|female)"
-    r"|(?:pregnancy|gravida \d para \d|g\d ?p\d+) at \d+"
-)
-_SINCE_BIRTH = rf"postpartum|acute blood loss|{_AFTER_DELIVERY}"
-_INCIDENTAL = r"incidental(?:ly)? (?:\w+ ){0,2}pregnan\w+|pregnan\w+ (?:\w+ ){0,3}incidental"
-_STILLBORN, _LIVEBORN = r"stillb\w+|fetal (?:demise|death)", r"live ?born|live birth|living|viable"
+_SINCE_BIRTH = rf"postpartum|acute blood loss|{AFTER_DELIVERY}"
 # The outcome if all were born alive, if some were, and if none was.
 _OUTCOME_OF = {
     r"triplets?|quadruplets?": ("V27.5", "V27.6", "V27.7"),
     r"twins?": ("V27.2", "V27.3", "V27.4"),
 }
-# What is said of the baby is someone else's, and still this delivery's.
-_NOT_THIS_BIRTH = NOT_THE_CASE & ~(SOMEONE_ELSE | OTHER_SENSE) | HISTORICAL
 _OUTCOME_OF_ONE = ("V27.0", "V27.1", "V27.1")
 
 
 def _now(sheet: Worksheet, pattern: str) -> Mention | None:
-    """The first place that says so of this pregnancy."""
-    found = sheet.search(pattern, *sheet.mentions_of(_ABOUT_PREGNANCY), any_status=True)
-    current = (m for _, m in found if not m.flags & _NOT_THIS_BIRTH)
-    return min(current, key=lambda mention: mention.words, default=None)
+    return of_this_pregnancy(sheet, pattern, sheet.mentions_of(_ABOUT_PREGNANCY))
 
 
 def _delivery(sheet: Worksheet) -> Mention | None:
-    if sheet.is_outpatient or _now(sheet, "undelivered"):
-        return None
-    delivery = _now(sheet, _DELIVERED)
-    # After the delivery, these words are only the plan for follow-up.
-    later = [m.sentence for _, m in sheet.search(_LATER_STAY, *sheet.mentions_of(_ABOUT_PREGNANCY))]
-    return None if delivery and later and min(later) <= delivery.sentence else delivery
+    return delivery_in_stay(sheet, sheet.mentions_of(_ABOUT_PREGNANCY))
 
 
 def _mothers_codes(sheet: Worksheet) -> list[Suggestion]:
@@ -76,7 +59,7 @@ def _mothers_codes(sheet: Worksheet) -> list[Suggestion]:
 def puerperal_conditions(sheet: Worksheet) -> None:
     for conditions, code in _IN_PUERPERIUM:
         for condition in sheet.accepted(conditions):
-            if sheet.find(rf"postpartum|puerperal|{_AFTER_DELIVERY}", condition, reach=6):
+            if sheet.find(rf"postpartum|puerperal|{AFTER_DELIVERY}", condition, reach=6):
                 why = "After a delivery this condition takes its obstetric code."
                 sheet.replace([condition], with_fifth_digit(sheet.labels, code, "12"), why)
 
@@ -86,7 +69,7 @@ def conditions_in_pregnancy(sheet: Worksheet) -> None:
     if is_newborn(sheet) or sheet.accepted(_EARLY_LOSS):
         return
     if not sheet.accepted(OBSTETRIC) and not sheet.find(
-        _PREGNANT_NOW, *sheet.mentions_of(_ABOUT_PREGNANCY)
+        PREGNANT_NOW, *sheet.mentions_of(_ABOUT_PREGNANCY)
     ):
         return
     why = "In pregnancy, a condition takes its obstetric code and then its own."
@@ -102,7 +85,7 @@ def conditions_in_pregnancy(sheet: Worksheet) -> None:
 
 @rule(Step.ACCOMPANY)
 def incidental_pregnancy(sheet: Worksheet) -> None:
-    if said := sheet.find(_INCIDENTAL, *sheet.mentions_of(_ABOUT_PREGNANCY)):
+    if said := sheet.find(INCIDENTAL, *sheet.mentions_of(_ABOUT_PREGNANCY)):
         why = "The clinician calls the pregnancy incidental."
         sheet.derive("V22.2", [], [said], why)
         for obstetric in sheet.accepted(OBSTETRIC):
@@ -122,7 +105,7 @@ def outcome_of_delivery(sheet: Worksheet) -> None:
     if not mothers or sheet.accepted(_EARLY_LOSS) or not (delivery := _delivery(sheet)):
         return
     codes = next((c for words, c in _OUTCOME_OF.items() if _now(sheet, words)), _OUTCOME_OF_ONE)
-    outcome = codes[0 if not _now(sheet, _STILLBORN) else 1 if _now(sheet, _LIVEBORN) else 2]
+    outcome = outcome_among(sheet, codes, sheet.mentions_of(_ABOUT_PREGNANCY))
     why = "Every delivery takes one code for its outcome."
     sheet.derive(outcome, [mothers], [delivery], why)
     for other in sheet.accepted(_OUTCOMES) + sheet.accepted(_SUPERVISION):
@@ -162,10 +145,10 @@ def episode_of_pregnancy(sheet: Worksheet) -> None:
     conditions, about = sheet.listed(EPISODE_OF_PREGNANCY), sheet.mentions_of(_ABOUT_PREGNANCY)
     if not conditions:
         return
-    is_after = sheet.find(rf"postpartum|puerper\w+|{_AFTER_DELIVERY}", *about)
+    is_after = sheet.find(rf"postpartum|puerper\w+|{AFTER_DELIVERY}", *about)
     if _delivery(sheet) or sheet.accepted(_OUTCOMES):
         digits, why = "12", "The fifth digit says that she delivered in this stay."
-    elif is_after and not sheet.find(rf"{_PREGNANT_NOW}|\d\dw\dd", *about):
+    elif is_after and not sheet.find(rf"{PREGNANT_NOW}|\d\dw\dd", *about):
         digits, why = "40", "The fifth digit says that she delivered before this encounter."
     else:
         digits, why = "3410", "The fifth digit says that there was no delivery in this encounter."
