@@ -1,6 +1,8 @@
 """The code systems that a service or a run offers: the bundle of each, and its coder."""
 
-from collections.abc import Mapping, Sequence
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -31,6 +33,17 @@ class CodingModel:
         if self.extra_codes and self.extra_rows:
             knowledge = with_extra_codes(knowledge, self.extra_codes, self.extra_rows)
         return Coder(self.bundle, knowledge, backend)
+
+
+@contextmanager
+def loading_until_exit() -> Iterator[None]:
+    """Or the collector would walk the models' tables as they grow, and later in some request."""
+    gc.disable()
+    try:
+        yield
+        gc.freeze()
+    finally:
+        gc.enable()
 
 
 def default_bundle(code_system: str) -> Path:

@@ -14,6 +14,7 @@ import pytest
 import redis
 
 T = TypeVar("T")
+ONLY_ICD9 = ("--only-code-system", "icd9cm")  # A service starts in half the time.
 
 
 def program(name: str, package: str, *, conda: bool = False) -> str:

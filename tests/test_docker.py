@@ -66,6 +66,8 @@ HEALTHY = {
     'notecoder_worker_starts_total{instance="a"}': "2x90",
     'notecoder_model_info{task="coding",version="1"}': "1x90",
     'notecoder_model_info{task="thoughts",version="2"}': "1x90",
+    'notecoder_code_system_info{code_system="icd9cm",version="1"}': "1x90",
+    'notecoder_code_system_info{code_system="icd10cm",version="4"}': "1x90",
     NOTES % 200: "0+100x90",
     FASTER_THAN % "2.5": "0+100x90",
     FASTER_THAN % "5.0": "0+100x90",
@@ -81,6 +83,7 @@ TROUBLES = {
     "NotecoderSlow": {FASTER_THAN % "2.5": "0+50x90"},
     "NotecoderWorkersDying": {'notecoder_worker_starts_total{instance="a"}': "2+1x90"},
     "NotecoderMixedModels": {'notecoder_model_info{task="coding",version="3"}': "1x90"},
+    "NotecoderCodeSetOutdated": {"notecoder_notes_code_set_outdated_total": "0+1x90"},
     "NotecoderNothingRecommended": {"notecoder_notes_nothing_recommended_total": "0+60x90"},
 }
 

@@ -67,7 +67,7 @@ def detail_of(
 ) -> CodeDetail:
     labels, summary = knowledge.labels, summary_of(knowledge, label, date)
     first, last = lifetime_of(labels, summary.code) if summary.billable else (None, None)
-    children = [child for child in labels.children[label] if is_in_use(labels, child, date)]
+    children = [child for child in _children(labels, label) if is_in_use(labels, child, date)]
     return CodeDetail(
         **summary.model_dump(),
         parent=next((labels.codes[parent] for parent in labels.parents[label]), None),
@@ -86,7 +86,12 @@ def is_in_use(labels: LabelSpace, label: int, date: datetime.date) -> bool:
     """Valid on that day, or the heading of a code that is."""
     if not labels.period or labels.is_valid(labels.codes[label], date):
         return True
-    return any(is_in_use(labels, child, date) for child in labels.children[label])
+    return any(is_in_use(labels, child, date) for child in _children(labels, label))
+
+
+def _children(labels: LabelSpace, label: int) -> list[int]:
+    """`labels.children` would hold a list for every code, which is 40 MB in ICD-10."""
+    return list(labels.edges[labels.edges[:, 1] == label, 0].tolist())
 
 
 def lifetime_of(labels: LabelSpace, code: str) -> tuple[datetime.date | None, datetime.date | None]:

@@ -100,7 +100,7 @@ def router(service: Service) -> APIRouter:
         date: DateQuery = None,
     ) -> CodeDetail:
         """One code or heading. Write the dot: 401.9 is a diagnosis, and 40.19 a procedure."""
-        # The first builds indexes. It stays out of the queue, so that no note can delay a look-up.
+        # It may read a bundle. It stays out of the queue, so that no note can delay a look-up.
         return await asyncio.to_thread(
             _looked_up, service.models, code.strip().upper(), *chosen(code_system, date)
         )

@@ -1,7 +1,6 @@
 """One worker process: loads the models, serves the shared socket, and drains when told to stop."""
 
 import asyncio
-import gc
 import logging
 import multiprocessing
 import socket
@@ -11,6 +10,7 @@ from multiprocessing.connection import Connection
 import uvicorn
 
 from notecoder.api.service import Service
+from notecoder.coders import loading_until_exit
 from notecoder.errors import UserError, cause_of
 from notecoder.main import app_for, load_models
 from notecoder.settings import Settings
@@ -63,7 +63,8 @@ class Worker(uvicorn.Server):
 
     def _load(self) -> None:
         try:
-            models = load_models(self._service)
+            with loading_until_exit():
+                models = load_models(self._service)
         except (UserError, OSError) as error:
             self._fail(cause_of(error))
         except Exception as fault:
@@ -71,7 +72,6 @@ class Worker(uvicorn.Server):
             # No note has been read yet, so the message is safe to show.
             self._fail(f"The models cannot be loaded: {type(fault).__name__}: {fault}")
         else:
-            gc.freeze()  # Or every full collection walks the models' tables, in some request.
             self._service.start(models)
             worker = self._service.worker
             details = {"event": "worker_ready", "worker": worker, "device": models.device}

@@ -39,10 +39,18 @@ groups:
         annotations: {summary: "Workers keep being replaced. Look for worker_died in the log."}
 
       - alert: NotecoderMixedModels
-        expr: count by (task) (count by (task, version) (notecoder_model_info)) > 1
+        expr: >-
+          count by (task) (count by (task, version) (notecoder_model_info)) > 1
+          or count by (code_system) (count by (code_system, version) (notecoder_code_system_info)) > 1
         for: 30m
         labels: {severity: warning}
         annotations: {summary: "Workers serve different versions of one model."}
+
+      - alert: NotecoderCodeSetOutdated
+        expr: sum(increase(notecoder_notes_code_set_outdated_total[1h])) > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations: {summary: "Notes are dated past the model's newest code set. Update it."}
 
       - alert: NotecoderNothingRecommended
         expr: >-

@@ -40,7 +40,10 @@ def hospital_redis():
 def hospital(hospital_redis, tmp_path_factory):
     """As a site would run it: two workers, keys, Redis and a code of its own."""
     extra_codes = tmp_path_factory.mktemp("site") / "codes.csv"
-    extra_codes.write_text("code,title,parent\n079.84,Oropouche virus infection,079.8\n")
+    extra_codes.write_text(
+        "code,title,parent\n079.84,Oropouche virus infection,079.8\n"
+        "A93.00,Oropouche virus infection,A93\n"
+    )
     variables = {
         "NOTECODER_API_KEYS": ", ".join(KEYS),
         "NOTECODER_REDIS_URL": hospital_redis.url,
@@ -59,7 +62,7 @@ def hospital_client(hospital):
 
 @pytest.fixture(scope="session")
 def models():
-    return load_models(Service(Settings(device="cpu", redis_url=None)))
+    return load_models(Service(Settings(device="cpu", redis_url=None, only_code_system="icd9cm")))
 
 
 @dataclass(frozen=True)

@@ -90,6 +90,7 @@ def test_torchscript_answers_as_onnx_does(client):
         assert (info["runtime"], info["device"]) == ("torchscript", "cpu")
         for route, text, listed, name in [
             (NOTE, note_of(600), "frequent", "code"),
+            (f"{NOTE}?code_system=icd10cm", "Gout. Asthma.", "frequent", "code"),
             (THOUGHT, MIND_READING, "thinking_errors", "name"),
         ]:
             replies = (each.post(route, json={"text": text}).json() for each in (client, scripted))

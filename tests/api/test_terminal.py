@@ -14,7 +14,7 @@ pty = pytest.importorskip("pty")
 
 def test_on_a_terminal_it_says_that_it_is_ready_and_where():
     screen, terminal = pty.openpty()
-    command = [NOTECODER, "serve", "--port", "0"]
+    command = [NOTECODER, "serve", "--port", "0", "--only-code-system", "icd9cm"]
     with (
         subprocess.Popen(command, stderr=terminal, env=clean_environment()) as process,
         os.fdopen(screen) as lines,

@@ -10,7 +10,7 @@ import psutil
 from benchmarks.load_notes import note_of
 from benchmarks.service import running_service
 from tests.api.clients import NOTE, THOUGHT, client_of, metric, problem_of
-from tests.programs import eventually, free_port, listening
+from tests.programs import ONLY_ICD9, eventually, free_port, listening
 
 
 @contextmanager
@@ -59,8 +59,8 @@ def test_metrics_add_up_over_workers_whichever_is_asked(hospital, hospital_clien
 def test_a_killed_worker_is_replaced_by_one_that_gets_a_cache_hit(
     hospital, hospital_client, hospital_redis
 ):
-    client, note = hospital_client, {"text": note_of(400)}
-    eventually(hospital_redis.client.keys)
+    client, note = hospital_client, {"text": note_of(400), "code_system": "icd10cm"}
+    eventually(lambda: len(hospital_redis.client.keys()) == 2)  # One for each code system.
     victim, survivor = hospital.worker_pids
     hits = metric(client, "label_cache_lookups_total", outcome="hit")
     answer = client.post(NOTE, json=note).raise_for_status().json()
@@ -72,7 +72,7 @@ def test_a_killed_worker_is_replaced_by_one_that_gets_a_cache_hit(
     assert hospital.worker_pids == [survivor, replacement]
     with only_worker(hospital, replacement):
         assert client.post(NOTE, json=note).json() == answer
-        assert metric(client, "label_cache_lookups_total", outcome="hit") == hits + 1
+        assert metric(client, "label_cache_lookups_total", outcome="hit") == hits + 2
         assert metric(client, "workers") == 2
         assert metric(client, "notes_total") == notes + 2
 
@@ -88,12 +88,17 @@ def test_a_sites_own_code_is_suggested_as_zero_shot(hospital_client):
     best = hospital_client.post(NOTE, json=note).json()["few_zero_shot"][0]
     assert (best["code"], best["group"]) == ("079.84", "zero_shot")
     assert hospital_client.get("/codes/079.84").json()["parent"] == "079.8"
+    best = hospital_client.post(NOTE, json=note | {"code_system": "icd10cm"}).json()
+    assert "A93.00" in [suggestion["code"] for suggestion in best["few_zero_shot"]]
+    assert hospital_client.get("/codes/A93.00?code_system=icd10cm").json()["billable"]
 
 
 def test_with_redis_down_it_serves_and_on_sigterm_finishes_what_it_accepted(client):
     batch = {"items": [{"text": note_of(1500)}] * 32}
     with (
-        running_service(env={"NOTECODER_REDIS_URL": f"redis://127.0.0.1:{free_port()}"}) as service,
+        running_service(
+            *ONLY_ICD9, env={"NOTECODER_REDIS_URL": f"redis://127.0.0.1:{free_port()}"}
+        ) as service,
         client_of(service.url) as stopping,
         ThreadPoolExecutor() as callers,
     ):
@@ -113,7 +118,7 @@ def test_with_redis_down_it_serves_and_on_sigterm_finishes_what_it_accepted(clie
 
 def test_a_killed_supervisor_leaves_no_worker_holding_the_port(tmp_path):
     with (
-        running_service(env={"TMPDIR": str(tmp_path)}, until="listening") as service,
+        running_service(*ONLY_ICD9, env={"TMPDIR": str(tmp_path)}, until="listening") as service,
         client_of(service.url) as client,
     ):
         assert client.get("/health").status_code == 200

@@ -10,6 +10,7 @@ from notecoder.bulk.workers import coding
 from notecoder.cli import main
 from tests.api.clients import client_of
 from tests.bulk.archives import LONG_NOTES, NOTES, files_here, request_of, write_table
+from tests.programs import ONLY_ICD9
 
 
 @dataclass(frozen=True)
@@ -84,5 +85,5 @@ def long_table(tmp_path_factory):
 @pytest.fixture(scope="session")
 def replies():
     """What the HTTP route gives for each row of `long_table`."""
-    with running_service() as service, client_of(service.url) as client:
+    with running_service(*ONLY_ICD9) as service, client_of(service.url) as client:
         return [client.post("/code-note", json=request_of(note)).json() for note in LONG_NOTES]

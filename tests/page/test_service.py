@@ -15,7 +15,9 @@ STATIC = Path(__file__).parents[2] / "app" / "static"
 
 
 def test_it_asks_for_a_key_and_forgets_it_on_reloading(page):
-    with running_service(env={"NOTECODER_API_KEYS": "clé-1"}) as service:
+    with running_service(
+        "--only-code-system", "icd9cm", env={"NOTECODER_API_KEYS": "clé-1"}
+    ) as service:
         page.goto(service.url)
         coder, key = Coder(page), page.get_by_label("API key")
         coder.send(NOTE)

@@ -33,7 +33,7 @@ def test_the_guide_leads_from_an_export_to_a_better_service(tmp_path, monkeypatc
     micro_f1 = [float(run.stdout.split("|")[-3]) for run in (before, after)]
     assert micro_f1[0] < 0.2 < 0.9 < micro_f1[1]
 
-    with running_service(*serve_flags) as service:
+    with running_service(*serve_flags, "--only-code-system", "icd9cm") as service:
         for phrase, code in SHORTHAND.items():
             note = {"text": f"She reports a {phrase}. Also hypothyroidism and cholera."}
             reply = httpx2.post(f"{service.url}/code-note", json=note).json()

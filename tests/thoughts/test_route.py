@@ -12,7 +12,7 @@ FIELDS = sorted(ThoughtRequest.model_fields.keys() - {"id"})
 
 @pytest.fixture(scope="module")
 def client():
-    return TestClient(create_app(Settings()))
+    return TestClient(create_app(Settings(only_code_system="icd9cm")))
 
 
 def test_the_documented_example_gets_a_complete_sorted_reply(client):

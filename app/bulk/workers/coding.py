@@ -1,12 +1,12 @@
 """What a worker does, whether it is this process, a child of it or a part of a cluster."""
 
-import gc
 from collections.abc import Callable
 from functools import cache, partial
 
 from notecoder.bulk.note import Note
 from notecoder.bulk.options import ModelChoice, Models, Options
 from notecoder.bulk.output_rows import OutputRows, coded_rows, error_row
+from notecoder.coders import loading_until_exit
 from notecoder.coding.coder import Coder
 from notecoder.coding.document import code_document
 from notecoder.coding.reply import CodedNote
@@ -24,9 +24,8 @@ def load_coder(model: ModelChoice, worker: int = 0) -> Coder:
 
 def load_until_exit(model: ModelChoice, worker: int = 0) -> Coder:
     """In a process that ends with the run."""
-    coder = load_coder(model, worker)
-    gc.freeze()  # Or every full collection walks the model's tables.
-    return coder
+    with loading_until_exit():
+        return load_coder(model, worker)
 
 
 def loaded_on_demand(models: Models, first: str, worker: int = 0) -> CoderFor:

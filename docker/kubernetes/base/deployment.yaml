@@ -38,10 +38,10 @@ spec:
             - name: NOTECODER_API_KEYS
               valueFrom:
                 secretKeyRef: {name: notecoder, key: api-keys}
-          # A core for each worker.
+          # A core for each worker, and 1 GB with both code systems. The largest requests need more.
           resources:
-            requests: {cpu: "2", memory: 1Gi}
-            limits: {cpu: "2", memory: 2Gi}
+            requests: {cpu: "2", memory: 2Gi}
+            limits: {cpu: "2", memory: 3Gi}
           startupProbe:
             httpGet: {path: /ready, port: http}
             periodSeconds: 2

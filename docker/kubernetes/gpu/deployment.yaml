@@ -17,5 +17,5 @@ spec:
             - {name: NOTECODER_DEVICE, value: cuda}
             - {name: NOTECODER_WORKERS, value: "4"}  # It takes several to feed a GPU.
           resources:
-            requests: {cpu: "4", memory: 6Gi}
-            limits: {cpu: "4", memory: 8Gi, nvidia.com/gpu: 1}
+            requests: {cpu: "4", memory: 8Gi}
+            limits: {cpu: "4", memory: 10Gi, nvidia.com/gpu: 1}
