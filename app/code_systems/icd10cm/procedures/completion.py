@@ -17,8 +17,8 @@ from notecoder.code_systems.icd10cm.procedures.details import with_details
 from notecoder.code_systems.icd10cm.procedures.sites import at_sites, has_sides, on_sides
 from notecoder.code_systems.icd10cm.procedures.titles import side_in
 from notecoder.code_systems.icd10cm.procedures.wording import best_name
-from notecoder.code_systems.icd10cm.rules.sides import sides_stated
 from notecoder.coding.conventions.mention import Mention
+from notecoder.coding.conventions.sides import sides_stated
 from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
 
@@ -97,13 +97,13 @@ class Completer:
         return on_sides(labels, code, sides)
 
     @cached_property
-    def _only_side(self) -> set[str]:
+    def _only_side(self) -> frozenset[str]:
         """PCS has no value for a side that is not given, so the rest of the note is asked."""
-        mentions = [
-            mention
-            for s in self._accepted
-            if s.code not in PROCEDURES or has_sides(self._sheet.labels, s.code)
-            for mention in s.current
-        ]
-        sides = sides_stated(self._sheet, mentions)
-        return sides if len(sides) == 1 else set()
+        labels = self._sheet.labels
+        for suggestions in self._accepted, self._sheet.named():
+            sided = (
+                s for s in suggestions if s.code not in PROCEDURES or has_sides(labels, s.code)
+            )
+            if len(sides := sides_stated(self._sheet, [m for s in sided for m in s.current])) == 1:
+                return sides
+        return frozenset()

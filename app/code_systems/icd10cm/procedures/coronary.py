@@ -21,9 +21,9 @@ _STENTS = (
 )
 _GRAFTS = rf"(?:graft|grafting|bypass|surgery) (?:x ?|times ){_COUNT}"
 _GRAFTS += rf"|{_COUNT}(?:v| vessels?)? (?:coronary artery bypass|(?:coronary )?bypass)"
-_LEFT_MAMMARY = r"lima|lita|(?<!right )internal (?:mammary|thoracic)"
+_LEFT_MAMMARY = r"lima|lita|left mammary|(?<!right )internal (?:mammary|thoracic)"
 _RIGHT_MAMMARY = r"rima|right internal (?:mammary|thoracic)|bilateral (?:internal )?mammar\w+"
-VEIN_GRAFT = r"saphenous|r?svgs?|vein grafts?"
+_VEIN_GRAFT = r"saphenous|r?svgs?|vein grafts?"
 _TREATED_BEFORE, _TREATED_AFTER = 4, 16  # In words: arteries named earlier were only looked at.
 
 
@@ -42,8 +42,8 @@ def dilation(sheet: Worksheet, code: str, mentions: Sequence[Mention]) -> list[s
 def bypass(sheet: Worksheet, code: str, mentions: Sequence[Mention]) -> list[str]:
     kinds = {"02100Z9": _LEFT_MAMMARY, "02100Z8": _RIGHT_MAMMARY, "02100AW": "radial"}
     codes = [graft for graft, words in kinds.items() if sheet.find(words, *mentions)]
-    veins = max(len(list(sheet.search(rf"(?:{VEIN_GRAFT})(?: \w+)? to", m))) for m in mentions)
-    has_vein = sheet.find(VEIN_GRAFT, *mentions) is not None
+    veins = max(len(list(sheet.search(rf"(?:{_VEIN_GRAFT})(?: \w+)? to", m))) for m in mentions)
+    has_vein = sheet.find(_VEIN_GRAFT, *mentions) is not None
     if not codes and not has_vein:  # Nearly every bypass uses the left mammary artery.
         codes = ["02100Z9"]
     veins = max(_count(sheet, _GRAFTS, mentions) - len(codes), veins, has_vein)

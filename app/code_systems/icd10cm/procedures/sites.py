@@ -18,7 +18,9 @@ _SINGULAR = {"ovaries": "ovary", "testes": "testis", "bodies": "body"}
 _PLURAL = re.compile(r"ovaries|testes|bodies|(?<=tube|lung|eter|dney|land|icle|cord)s\b")
 # One sentence lists several sites of these, and each has its own code.
 _LISTED = Procedures("0D[5BD].8 0[XY]6 09")
-_REACH = 8  # In words.
+# These are done beside another operation, whose site is not theirs.
+_SECONDARY = Procedures("0D[1N]")
+_REACH, _LIST_REACH, _ADJACENT = 8, 14, 1  # In words.
 
 
 def at_sites(sheet: Worksheet, code: str, mentions: Iterable[Mention]) -> list[str]:
@@ -27,9 +29,11 @@ def at_sites(sheet: Worksheet, code: str, mentions: Iterable[Mention]) -> list[s
         return []
     sites = [site for site in parts if _SAID_AS.get(site, site)]
     pattern = "|".join(f"({_SAID_AS.get(site, site)})" for site in sites)
+    before = _ADJACENT if code in _SECONDARY else _REACH
+    after = _LIST_REACH if code in _LISTED else _REACH // 2 if code in _SECONDARY else _REACH
     named: dict[str, None] = {}
     for mention in mentions if sites else ():
-        found = beside(sheet, pattern, mention, _REACH, _REACH * (1 + (code in _LISTED)))
+        found = beside(sheet, pattern, mention, before, after)
         near = sorted((off, sites[(match.lastindex or 1) - 1]) for off, (match, _) in found)
         named |= dict.fromkeys(site for _, site in (near if code in _LISTED else near[:1]))
     own_side = side_in(sheet.labels.title(code))
@@ -37,7 +41,7 @@ def at_sites(sheet: Worksheet, code: str, mentions: Iterable[Mention]) -> list[s
     return [twin_with(sheet.labels, code, Axis.PART, value) for value in values]
 
 
-def on_sides(labels: LabelSpace, code: str, sides: set[str]) -> list[str]:
+def on_sides(labels: LabelSpace, code: str, sides: frozenset[str]) -> list[str]:
     """Both sides take the bilateral code, or one code each where the table has none."""
     parts = _parts(labels, code)[_site(labels.title(code))]
     wanted = ["bilateral"] if len(sides) > 1 and "bilateral" in parts else sorted(sides)

@@ -1,17 +1,19 @@
 """Ventilation is coded by how long it lasted: under 24 hours, 24 to 96, or longer."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
 from notecoder.code_systems.icd10cm.procedures.codes import Axis, Procedures, twin_with
+from notecoder.code_systems.icd10cm.procedures.wording import beside
 from notecoder.coding.conventions.durations import DURATION, hours_in
 from notecoder.coding.conventions.mention import Mention
 from notecoder.coding.conventions.worksheet import Worksheet
 
 _DAY, _FOUR_DAYS = 24, 96
 _LASTED = (
-    rf"(?P<over>(?:more|greater|longer) than |over )?(?P<under>less than |under )?"
-    rf"(?P<span>{DURATION})(?! (?:ago|old|of (?:age|life)|history|prior|course))"
-    r"|(?P<hours>\d{1,3}) ?(?:h|hrs?)"
+    r"(?<! at )(?P<over>(?:more|greater|longer) than |over )?(?P<under>less than |under )?"
+    rf"(?P<span>{DURATION})(?! (?:ago|old|of (?:age|life)|history|prior|course|later))"
+    r"|(?P<hours>\d{1,3}) ?(?:h|hrs?|consecutive hours)"
     r"|(?:extubated|weaned|until|through) (?:\w+ ){0,4}?(?:day|hd|pod)(?: of life| number)? ?"
     r"(?P<day>\d\d?)"
     r"|(?P<brief>overnight|briefly|(?:same|next|following) (?:day|morning|evening)|few hours)"
@@ -35,7 +37,11 @@ def by_duration(sheet: Worksheet, code: str, mentions: Sequence[Mention]) -> lis
 
 def _hours(sheet: Worksheet, mentions: list[Mention]) -> float | None:
     stated: list[float] = []
-    for match, _ in sheet.search(_LASTED, *mentions, reach=_REACH):
+    for mention in mentions:
+        found = beside(sheet, _LASTED, mention, _REACH, _REACH)
+        if not (nearest := min(found, key=itemgetter(0), default=None)):
+            continue
+        _, (match, _) = nearest
         if match["span"]:
             nudge = bool(match["over"]) - bool(match["under"])
             stated.append((hours_in(match["span"]) or 0) + nudge)

@@ -8,22 +8,23 @@ from notecoder.coding.conventions.sentences import Found
 from notecoder.coding.conventions.worksheet import Worksheet
 
 _FILLER = frozenset("a an the of and to in on for with".split())
+_LEAST_SHARE = 0.6  # Of a name's words.
 _NAME_REACH = 2  # In words. A match may be of a shorter name than the one that is written.
 
 
 def best_name(sheet: Worksheet, code: str, mentions: Iterable[Mention]) -> tuple[str, str]:
-    """The fullest name that is written, and the code that it means. With none, "" and `code`."""
+    """The name that is most fully written, and the code that it means. Else "" and `code`."""
     names = sheet.tables.procedure_names.get(sheet.labels.twins(code)[0], {})
     term_of = sheet.knowledge.vocabulary.terms.get
-    best, most = ("", code), (0, 0)
+    best, most = ("", code), (_LEAST_SHARE, 0, 0)
     for mention in mentions if names else ():
         span = sheet.sentences.around(mention, _NAME_REACH)
         terms = [term_of(word, word) for word in sheet.sentences.text(span).split()]
         near, own = set(terms), {terms[word - span.start] for word in mention.words}
         for name, meant in names.items():
             wanted = {term_of(word, word) for word in _words(name)}
-            fit = (len(wanted), len(wanted & own))
-            if wanted <= near and fit[1] and fit > most:
+            fit = (len(wanted & near) / len(wanted), len(wanted), len(wanted & own))
+            if fit[2] and fit > most:
                 best, most = (name, meant), fit
     return best
 

@@ -1,6 +1,6 @@
 """ICD-10-PCS: which procedures are coded, which come in pairs, and each one's seven characters."""
 
-from notecoder.code_systems.icd10cm.code_sets import STATUSES
+from notecoder.code_systems.icd10cm.code_sets import STATUSES, CodeSet
 from notecoder.code_systems.icd10cm.procedures.approach import CONVERTED
 from notecoder.code_systems.icd10cm.procedures.codes import PROCEDURES, Procedures
 from notecoder.code_systems.icd10cm.procedures.completion import Completer
@@ -27,8 +27,12 @@ _ATTEMPTS = [
 ]
 # "Status post" here is likely to mean this stay.
 _THIS_STAY = [SECTION[s] for s in ("procedures", "discharge_diagnoses", "hospital_course")]
+_HISTORIES = [SECTION["past_history"], SECTION["surgical_history"]]
+_ONGOING = Procedures("5A1D 3E1M39")  # Dialysis goes on through the stay.
+_MOTHERS = Procedures("1 4A[01]H 0U 0W8N 0KQM 3E0[EP] 3E0.3VJ 3E0R3B")
+_BIRTH, _DELIVERY = CodeSet("Z38"), CodeSet("O00-O9A Z37")
 _LEAST_EXACTNESS, _SURE = 0.8, 0.6
-_DONE = r"underwent|performed|received|was (?:done|placed|given)"
+_DONE = r"underwent|performed|received|implanted|was (?:done|placed|given)"
 _LONGEST_STAY_WEEKS = 8
 _VARIANT_REACH = 10  # In words.
 
@@ -39,18 +43,29 @@ def earlier_procedures(sheet: Worksheet) -> None:
     statuses = {word for s in sheet.accepted(STATUSES) for m in s.mentions for word in m.words}
     for procedure in sheet.listed(PROCEDURES):
         mentions = procedure.mentions
-        if mentions[0].exactness < _LEAST_EXACTNESS:
+        if mentions[0].exactness < _LEAST_EXACTNESS or procedure.code in _ONGOING:
             continue
         is_status = procedure.score < _SURE and all(statuses.issuperset(m.words) for m in mentions)
-        if all(_was_earlier(sheet, mention) for mention in mentions) or (
+        if all(_was_earlier(sheet, procedure, mention) for mention in mentions) or (
             is_status and not sheet.find(_DONE, procedure, reach=2)
         ):
             sheet.put_aside(procedure, "historical")
 
 
-def _was_earlier(sheet: Worksheet, mention: Mention) -> bool:
-    is_listed = mention.is_past and mention.section not in _THIS_STAY
+def _was_earlier(sheet: Worksheet, procedure: Suggestion, mention: Mention) -> bool:
+    if sheet.recommends(procedure):  # The ranker has weighed the tense already.
+        is_listed = mention.section in _HISTORIES
+    else:
+        is_listed = mention.is_past and mention.section not in _THIS_STAY
     return is_listed or (sheet.weeks_since(mention) or 0) > _LONGEST_STAY_WEEKS
+
+
+@rule(Step.PRUNE)
+def delivery_is_the_mothers(sheet: Worksheet) -> None:
+    births, mothers = sheet.accepted(_BIRTH), sheet.accepted(_DELIVERY)
+    if births and not (mothers and mothers[0].score > births[0].score):
+        for procedure in sheet.named(_MOTHERS):
+            sheet.put_aside(procedure, "other_record")
 
 
 @rule(Step.SHARPEN)
