@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from notecoder.coding.claim import Billing
 from notecoder.coding.labels.facts import Kind
 from notecoder.coding.labels.space import LabelSpace
 
@@ -46,3 +47,4 @@ class CodeSystem:
     is_status: Callable[[str], bool]
     rules: tuple["Rule", ...]  # In order. Those of Step.COMPLETE complete the stems.
     claim_order: Callable[["Worksheet"], Sequence]
+    billing: Billing

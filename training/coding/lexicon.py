@@ -30,6 +30,7 @@ _SIDES = ("left", "right", "bilateral")
 _PAST = re.compile(r"\b(?:status post|past history|prior|previous)\b")
 _LEAST_NOTES_A_WORD = 6
 _LOOKALIKE_RATIO = 20
+_EVERYDAY = 0.015  # The share of notes that have the word.
 _RESIDUAL = re.compile(r"\bother\b(?! and unspecified)|not elsewhere", re.IGNORECASE)
 _Key = tuple[tuple[int, ...], int]  # A phrase's terms, and its label.
 
@@ -109,6 +110,19 @@ def _without_lookalikes(
         return not others and eponym_or_index and uses > _LOOKALIKE_RATIO * (in_notes[word] + 5)
 
     return [wording for wording in wordings if not is_lookalike(wording)]
+
+
+def without_everyday_words(wordings: list[Wording], notes: list[str]) -> list[Wording]:
+    """An index has "Old" and "Change" as entries. Alone, such a word names nothing in a note."""
+    in_notes = Counter(word for note in notes for word in set(tokenize(note).words))
+    slight = {*NEVER_MATCHED, *_WEAK_WORDS, *_SIDES}
+
+    def is_everyday(wording: Wording) -> bool:
+        words = set(wording.words) - slight
+        is_trusted = wording.source in (Source.CLINICIAN, Source.TITLE)
+        return not is_trusted and len(words) == 1 and in_notes[words.pop()] > _EVERYDAY * len(notes)
+
+    return [wording for wording in wordings if not is_everyday(wording)]
 
 
 def compile_lexicon(

@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-import snowballstemmer
-
 from notecoder.coding.match.vocabulary import UNKNOWN, Vocabulary
 
 SYNONYMS = Path(__file__).parents[1] / "data" / "synonyms.txt"
@@ -22,7 +20,7 @@ _UNSTEMMED = frozenset(
     sensitivity testes candidal calculous extremity extremities radiating radiates
     radiate enteric enteral overlying overeating dissection affective urination mobility
     morbidity adiposity prematurity living alcoholic avoidant oppositional nutritional
-    severed sever obstructive compressive""".split()
+    severed sever obstructive compressive personality""".split()
 )
 # It would also make "hepatitis" of "hepatic", and "prostatism" of "prostate".
 _MEANINGFUL_ENDING = re.compile(r"\w{3,}(?:itis|ism|ness|ator|ization)s?")
@@ -34,6 +32,8 @@ def build_vocabulary(
     english_words: Iterable[str],
     abbreviations: Mapping[str, str],
 ) -> Vocabulary:
+    import snowballstemmer  # Here, since the yearly update imports this module without it.
+
     stemmer = snowballstemmer.stemmer("english")
     same: dict[str, str] = {}
     implied: dict[str, list[str]] = {}

@@ -1,6 +1,7 @@
 """ICD-10, as the engine sees it."""
 
 from notecoder.code_systems.icd10cm import notation, rules
+from notecoder.code_systems.icd10cm.billing.billing import Icd10Billing
 from notecoder.code_systems.icd10cm.code_sets import STATUSES
 from notecoder.code_systems.icd10cm.rules.tables import read_table
 from notecoder.code_systems.icd10cm.sequence import claim_order
@@ -22,4 +23,5 @@ ICD10CM = CodeSystem(
     is_status=STATUSES.__contains__,
     rules=with_precisions(rules_in(rules.__name__), read_table("precision")),
     claim_order=claim_order,
+    billing=Icd10Billing(),
 )

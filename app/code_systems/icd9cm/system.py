@@ -5,6 +5,7 @@ from notecoder.code_systems.icd9cm.code_sets import STATUSES
 from notecoder.code_systems.icd9cm.completion import stem_of
 from notecoder.code_systems.icd9cm.rules.tables import read_table
 from notecoder.code_systems.icd9cm.sequence import claim_order
+from notecoder.coding.claim import Billing
 from notecoder.coding.code_system import CodeSystem, Notation
 from notecoder.coding.conventions.rule import rules_in, with_precisions
 
@@ -23,4 +24,5 @@ ICD9CM = CodeSystem(
     is_status=STATUSES.__contains__,
     rules=with_precisions(rules_in(rules.__name__), read_table("precision")),
     claim_order=claim_order,
+    billing=Billing(),
 )

@@ -23,7 +23,13 @@ from notecoder.training.code_systems.icd10cm.procedure_phrases import (
     procedure_phrases,
 )
 from notecoder.training.code_systems.icd10cm.tabular_notes import tabular_notes
-from notecoder.training.coding.lexicon import Phrase, Wording, compile_lexicon, compile_wordings
+from notecoder.training.coding.lexicon import (
+    Phrase,
+    Wording,
+    compile_lexicon,
+    compile_wordings,
+    without_everyday_words,
+)
 from notecoder.training.coding.phrase_text import read_phrase_lists, synonym_phrases
 
 
@@ -32,6 +38,7 @@ def compile_knowledge(data: OpenData, english_words: list[str]) -> tuple[Knowled
     wordings, vocabulary = compile_wordings(
         collect_phrases(data, stems), labels, borrowed.notes, borrowed.abbreviations, english_words
     )
+    wordings = without_everyday_words(wordings, borrowed.notes)
     reader = NoteReader(Abbreviations(vocabulary.abbreviations))
     tables = CodeTables(
         edits={**data.editor.edits, "poa_exempt": data.poa_exempt},

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cache
 
 from notecoder.code_systems.icd10cm.code_sets import INJURIES, CodeSet
@@ -32,10 +31,15 @@ def title_phrases(labels: LabelSpace, stems: Iterable[str]) -> Iterator[Phrase]:
         yield Phrase(without_details(code, labels.title(code)), code, Source.TITLE)
 
 
+def _wordings(path: tuple[str, ...]) -> list[str]:
+    """Term by term, or a "without" would take all the terms under it along."""
+    return IndexEntry(tuple(as_written(term) for term in path)).wordings()
+
+
 def index_phrases(entries: Iterable[IndexEntry]) -> Iterator[Phrase]:
     for entry in entries:
         partners = entry.codes[::-1] if len(entry.codes) == 2 else ("",)
-        for text in entry.wordings():
+        for text in _wordings(entry.path):
             for code, partner in zip(entry.codes, partners, strict=False):
                 yield Phrase(text, code, Source.INDEX, partner)
 
@@ -43,7 +47,7 @@ def index_phrases(entries: Iterable[IndexEntry]) -> Iterator[Phrase]:
 def neoplasm_phrases(entries: Iterable[IndexEntry]) -> Iterator[Phrase]:
     for entry in entries:
         if len(entry.codes) == len(BEHAVIOURS) and len(entry.path) > 1:
-            for site in replace(entry, path=entry.path[1:]).wordings():
+            for site in _wordings(entry.path[1:]):
                 for behaviour, code in zip(BEHAVIOURS, entry.codes, strict=True):
                     yield Phrase(f"{site} {behaviour}", code, Source.TABLE)
 
@@ -52,7 +56,7 @@ def inclusion_phrases(tabular: dict[str, TabularEntry]) -> Iterator[Phrase]:
     for code, entry in tabular.items():
         if "-" in code:
             continue
-        # A heading's title names its default code: "Sprain of ankle".
+        # A heading's title names its default code, but an injury's category lists body parts.
         terms = entry.inclusions if "." in code or code not in INJURIES else []
         for text in (entry.title, *terms):
             if len(text.split()) <= _LONGEST_INCLUSION and not text.endswith(":"):
@@ -101,13 +105,15 @@ class StemFinder:
             return ""
         under = (labels.codes[leaf] for leaf in labels.billable_under(labels.index[heading]))
         stems = {labels.twins(leaf)[0] for leaf in under if leaf.startswith(code)}
-        return max(sorted(stems), key=self._plainness, default="")
+        said = self._words(heading) | {"displaced"}
+        return max(sorted(stems), key=lambda stem: self._plainness(stem, said), default="")
 
-    def _plainness(self, stem: str) -> tuple[int, int]:
+    def _plainness(self, stem: str, said: set[str]) -> tuple[int, int]:
         labels = self._labels
-        title = without_details(stem, labels.title(stem))
-        defaults = len(_IS_DEFAULT.findall(title)) - title.startswith("nondisplaced")
-        return defaults, sum(labels.counts[labels.index[twin]] for twin in labels.twins(stem))
+        defaults = len(_IS_DEFAULT.findall(without_details(stem, labels.title(stem))))
+        return defaults - len(self._words(stem) - said), sum(
+            labels.counts[labels.index[twin]] for twin in labels.twins(stem)
+        )
 
     def _sibling_words(self, code: str) -> list[tuple[str, str]]:
         labels = self._labels

@@ -1,0 +1,1 @@
+"""Whole stays, and checks of a claim."""

@@ -1,0 +1,56 @@
+"""A claim, and what a code system can say of one. Nothing here feeds back into the codes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from pydantic import BaseModel
+
+from notecoder.coding.conventions.mention import Mention
+from notecoder.coding.encounter import Encounter
+
+if TYPE_CHECKING:
+    from notecoder.coding.conventions.worksheet import Worksheet
+    from notecoder.coding.knowledge import Knowledge
+
+Poa = Literal["Y", "N", "U", "exempt"]
+Severity = Literal["CC", "MCC"]
+HOME = 1  # The UB-04 discharge status.
+
+
+@dataclass(frozen=True)
+class Claim:
+    diagnoses: list[str]  # The principal one first.
+    procedures: list[str]
+    encounter: Encounter
+    poa: Mapping[str, Poa] = field(default_factory=dict)
+    discharge_status: int = HOME
+
+
+class Impact(BaseModel):
+    pass
+
+
+class OpenDetail(NamedTuple):
+    """A detail that the note leaves open, and the codes that each answer would give."""
+
+    code: str
+    question: str
+    mentions: list[Mention]
+    options: list[tuple[str, list[str]]]
+
+
+class Billing:
+    """As it is for a system that no payer groups any more."""
+
+    def severity(self, code: str, encounter: Encounter) -> Severity | None:
+        return None
+
+    def hcc(self, knowledge: "Knowledge", code: str, encounter: Encounter) -> list[int] | None:
+        return None
+
+    def impact(self, knowledge: "Knowledge", claim: Claim) -> Impact | None:
+        return None
+
+    def open_details(self, sheet: "Worksheet") -> list[OpenDetail]:
+        return []
