@@ -1,0 +1,144 @@
+"""The newborn's record, which shares no code with the mother's."""
+
+from notecoder.code_systems.icd10cm.code_sets import CodeSet, code_set
+from notecoder.code_systems.icd10cm.rules.siblings import merge, only
+from notecoder.code_systems.icd10cm.rules.tables import by_codes
+from notecoder.code_systems.icd10cm.rules.whole_visit import every_sentence
+from notecoder.coding.conventions.births import (
+    AFTER_BIRTH_STAY,
+    BIRTH_STAY_YEARS,
+    BORN,
+    BORN_OUTSIDE,
+    CESAREAN,
+    TERM_WEEKS,
+    grams_at_birth,
+    is_babys_record,
+    of_this_birth,
+    weeks_at_birth,
+)
+from notecoder.coding.conventions.rule import Step, rule
+from notecoder.coding.conventions.worksheet import Worksheet
+
+BABYS, MOTHERS = CodeSet("P00-P96 Z05 Z38"), CodeSet("O00-O9A Z34 Z37 Z39 Z3A")
+# A baby's note gives the weeks and the way of delivery too.
+_ONLY_MOTHERS = CodeSet("O00-O77 O85-O9A Z34 Z37 Z39")
+_BIRTHS = CodeSet("Z38")
+# An adult's code, and the newborn's code that replaces it.
+_IN_NEWBORN = by_codes(
+    {
+        "R17 E80.6": "P59.9", "A40 A41": "P36.9", "E16.2": "P70.4", "E83.51": "P71.1",
+        "E86.0": "P74.1", "E87.0": "P74.21", "E87.1": "P74.22", "D64.9": "P61.4", "D69.6": "P61.0",
+        "D75.1": "P61.1", "R00.0": "P29.11", "R00.1": "P29.12", "R01.1": "P29.89", "J18": "P23.9",
+        "J93": "P25.1", "J96": "P28.5", "R06.81": "P28.40", "R06.82": "P22.1", "R06.03": "P22.9",
+        "J80": "P22.0", "R09.02": "P84", "R56.9": "P90", "R63.3": "P92.9", "R62.51": "P92.6",
+        "R11.1": "P92.09", "R50.9": "P81.9", "T68 R68.0": "P80.9", "N39.0": "P39.3",
+        "B37.0": "P37.5", "H10": "P39.1", "K21.9": "P78.83", "I27.2": "P29.30",
+        "F11.23 F11.93 F19.23 F19.93": "P96.1",
+    }
+)  # fmt: skip
+# Codes that say the same more exactly.
+_COVERED_BY = {
+    "P59.9": "P55-P59", "P36.9": "P36", "P70.4": "P70", "P22.9": "P22 P24", "P61.4": "P61.2-P61.4",
+    "P28.40": "P28.3 P28.4", "P92.9": "P92", "P23.9": "P23 P24",
+}  # fmt: skip
+# Born vaginally, by cesarean, and outside the hospital.
+_BY_NUMBER = {r"triplets?": ("Z38.61", "Z38.62", "Z38.7"), r"twins?": ("Z38.30", "Z38.31", "Z38.4")}
+_SINGLE = ("Z38.00", "Z38.01", "Z38.1")
+_ELSEWHERE = rf"{AFTER_BIRTH_STAY}|outborn|transfer from"
+_OF_A_BABY = r"newborn|neonat\w+|infant|baby|born|boy|girl|male|female|nicu|mother|maternal|twin \w"
+_PRETERM = (
+    r"pre ?term|prematur(?:e|ity)(?! rupture)|pree?mie|ex \d\d\w*|born (?:\w+ ){0,3}at \d\d\w*"
+)
+_BY_WEIGHT, _BY_WEEKS = CodeSet("P07.0 P07.1"), CodeSet("P07.2 P07.3")
+_SMALL, _ABOUT_SIZE = CodeSet("P05.0 P05.1"), CodeSet("P05 P07 P08 Z38 Z3A")
+_BY_CAUSE = [
+    ("P59.9", r"prematurity|preterm", "P59.0"),
+    ("P59.9", r"breast ?milk", "P59.3"),
+    ("P59.9", r"abo", "P55.1"),
+    ("P36.9", r"group b|gbs", "P36.0"),
+    ("P36.9", r"coli", "P36.4"),
+    ("P70.4", r"gestational diabet\w+", "P70.0"),
+    ("P70.4", r"diabetic mother|maternal diabetes", "P70.1"),
+]
+_GRAMS_BELOW = (500, 750, 1000, 1250, 1500, 1750, 2000, 2500)
+_LEAST_CHANCE = 0.05
+
+
+def is_newborn(sheet: Worksheet) -> bool:
+    if not is_babys_record(sheet, BABYS, _ONLY_MOTHERS):
+        return False
+    # "Liveborn" reads as an age of 0, though a mother's record gives it as the outcome.
+    if sheet.named(_ONLY_MOTHERS) and sheet.find("liveborn", *(about := every_sentence(sheet))):
+        return bool(sheet.find(_OF_A_BABY, *about, any_status=True))
+    return True
+
+
+@rule(Step.LINK)
+def type_of_birth(sheet: Worksheet) -> None:
+    if not is_newborn(sheet):
+        return
+    about = every_sentence(sheet)
+    later = sheet.is_outpatient or sheet.find(_ELSEWHERE, *about)
+    code = ""
+    is_birth_stay = (sheet.encounter.age or 0) < BIRTH_STAY_YEARS or sheet.accepted(_BIRTHS)
+    if is_birth_stay and not later and (born := of_this_birth(sheet, BORN, about)):
+        codes = next((c for w, c in _BY_NUMBER.items() if of_this_birth(sheet, w, about)), _SINGLE)
+        way = 2 if sheet.find(BORN_OUTSIDE, *about) else bool(of_this_birth(sheet, CESAREAN, about))
+        code = codes[way]
+        sheet.derive(code, [], [born], "The birth stay leads with the type of birth.")
+    if code or later:
+        why = "One birth code is given, and only in the birth stay."
+        only(sheet, code, sheet.accepted(_BIRTHS), why)
+
+
+@rule(Step.LINK)
+def perinatal_codes(sheet: Worksheet) -> None:
+    if not is_newborn(sheet):
+        return
+    for mothers in sheet.accepted(MOTHERS):
+        sheet.put_aside(mothers, "other_record")
+    babys = sheet.accepted(BABYS)[:1]
+    for adults, code in _IN_NEWBORN:
+        for condition in sheet.named(adults)[:1]:
+            # Beside a baby's code the ranker marks an adult's down.
+            is_likely = condition.score >= (_LEAST_CHANCE if babys else sheet.threshold)
+            if is_likely and not sheet.accepted(code_set(_COVERED_BY.get(code, code))):
+                why = "A newborn takes a perinatal code."
+                sheet.derive(code, babys or [condition], condition.mentions, why)
+            sheet.put_aside(condition, "age")
+
+
+@rule(Step.LINK)
+def prematurity(sheet: Worksheet) -> None:
+    """One code for the weeks of gestation, and one for the weight at birth."""
+    if not is_newborn(sheet):
+        return
+    everywhere = every_sentence(sheet)
+    early = [said for _, said in sheet.search(_PRETERM, *everywhere)]
+    about = early + sheet.mentions_of(_ABOUT_SIZE) + everywhere
+    is_early = early or sheet.accepted(_BY_WEEKS)
+    why = "A small or preterm baby takes codes for the stated weeks and weight."
+    if is_early and (weeks := weeks_at_birth(sheet, about)) and weeks[0] < TERM_WEEKS:
+        code = f"P07.2{max(weeks[0] - 21, 1)}" if weeks[0] < 28 else f"P07.3{weeks[0] - 27}"
+        sheet.derive(code, [], [weeks[1]], why)
+        only(sheet, code, sheet.accepted(_BY_WEEKS), why)
+    if not (weight := grams_at_birth(sheet, about)):
+        return
+    band = 1 + sum(weight[0] >= grams for grams in _GRAMS_BELOW)
+    if small := sheet.accepted(_SMALL):
+        code = f"{small[0].code[:5]}{band}"
+        merge(sheet, small, code, why)
+    elif band <= len(_GRAMS_BELOW) and (sheet.accepted(_BY_WEEKS) or sheet.accepted(_BY_WEIGHT)):
+        code = f"P07.{int(band > 3)}{band}"
+        sheet.derive(code, [], [weight[1]], why)
+    else:
+        code = ""
+    only(sheet, code, sheet.accepted(_BY_WEIGHT), why)
+
+
+@rule(Step.ACCOMPANY)
+def cause_of_perinatal_condition(sheet: Worksheet) -> None:
+    for vague, words, code in _BY_CAUSE:
+        for condition in sheet.accepted({vague}):
+            if sheet.find(words, condition, reach=6, any_status=code.startswith("P70")):
+                merge(sheet, [condition], code, "The note gives its cause.")

@@ -1,0 +1,93 @@
+"""A drug wrongly taken, or a harmful substance: one code holds the substance and the intent."""
+
+from notecoder.code_systems.icd10cm.code_sets import POISONINGS, CodeSet
+from notecoder.code_systems.icd10cm.completion import twin_with
+from notecoder.code_systems.icd10cm.rules.drug_names import DRUGS, DrugRow, Use, by_use
+from notecoder.coding.conventions.drug_use import (
+    drugs_named_by,
+    drugs_taken_in,
+    intent_of,
+    is_called_adverse,
+    wrong_doses,
+)
+from notecoder.coding.conventions.mention import Mention
+from notecoder.coding.conventions.rule import Step, rule
+from notecoder.coding.conventions.suggestions import Suggestion
+from notecoder.coding.conventions.worksheet import Worksheet
+
+_ABOUT_SUBSTANCES = CodeSet("T36-T65 T14.91")
+_BY_INTENT = CodeSet("T36-T65 T71")
+_ABOUT_INTENT = CodeSet("X71-X83 T14.91 R45.851")
+_VENOMS_AND_FOODS = CodeSet("T61-T64")
+_UNNAMED, _ATTEMPT = CodeSet("T50.90 T50.91 T65.9"), CodeSet("T14.91 X83")
+_INTENTS = {
+    "self_harm": "intentional self-harm",
+    "assault": "assault",
+    "undetermined": "undetermined",
+}
+_LEAST_CHANCE = 0.05
+
+
+@rule(Step.LINK)
+def rightly_taken_is_no_poisoning(sheet: Worksheet) -> None:
+    drugs = by_use(sheet.accepted(DRUGS), Use.POISONING)
+    for drug in drugs if drugs and not wrong_doses(sheet, _ABOUT_SUBSTANCES) else []:
+        if is_called_adverse(sheet, drug):
+            sheet.overrule(drug, "A drug rightly taken is an adverse effect, not a poisoning.")
+
+
+@rule(Step.LINK)
+def poisoning(sheet: Worksheet) -> None:
+    if not (events := wrong_doses(sheet, _ABOUT_SUBSTANCES)):
+        return
+    toxic = by_use(sheet.accepted(POISONINGS), Use.POISONING)
+    substances = _substances(sheet, toxic, events)
+    for row, name in substances:
+        why = "A drug wrongly taken is a poisoning."
+        sheet.derive(row.poisoning, [], [name, events[0]], why)
+        for other in sheet.accepted({row.adverse_effect, row.underdosing}):
+            sheet.overrule(other, why)
+    right = {row.poisoning for row, _ in substances}
+    for other in toxic:
+        is_renamed = any(name.overlaps(other.mentions[0]) for _, name in substances)
+        if right and other.code not in right and (is_renamed or other.code in _UNNAMED):
+            sheet.overrule(other, "The drug table gives another code for this substance.")
+
+
+def _substances(
+    sheet: Worksheet, toxic: list[Suggestion], events: list[Mention]
+) -> list[tuple[DrugRow, Mention]]:
+    # A chemical's source or form picks its code, which the name alone does not.
+    found = drugs_named_by(sheet, toxic) + drugs_taken_in(sheet, events)
+    rows = [(DrugRow(*row), name) for row, name in found]
+    named = [
+        (row, name)
+        for row, name in rows
+        if row.poisoning in DRUGS
+        or (toxic and not any(name.overlaps(s.mentions[0]) for s in toxic))
+    ]
+    return [pair for pair in named if pair[0].poisoning not in _UNNAMED] or named * (not toxic)
+
+
+@rule(Step.COMPLETE)
+def intent_of_poisoning(sheet: Worksheet) -> None:
+    """It is an accident unless the note says otherwise."""
+    poisonings = by_use(sheet.listed(_BY_INTENT), Use.POISONING)
+    if not poisonings:
+        return
+    likely = [m for s in poisonings if s.score > _LEAST_CHANCE for m in s.current]
+    usual = intent_of(sheet, likely, _BY_INTENT, _ABOUT_INTENT)
+    for stem in poisonings:
+        own = next(filter(None, (mention.attributes.intent for mention in stem.current)), None)
+        intent = own or ("accident" if stem.code in _VENOMS_AND_FOODS else usual)
+        if intent in _INTENTS and (
+            code := twin_with(sheet, stem.code, "intent", [_INTENTS[intent]])
+        ):
+            sheet.complete(stem, [code])
+
+
+@rule(Step.CHECK)
+def poisoning_holds_its_intent(sheet: Worksheet) -> None:
+    for poisoned in by_use(sheet.accepted(POISONINGS), Use.POISONING)[:1]:
+        for attempt in sheet.accepted(_ATTEMPT):
+            sheet.overrule(attempt, f"{poisoned.code} already gives the intent.")
