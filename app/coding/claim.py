@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from notecoder.coding.conventions.mention import Mention
 from notecoder.coding.encounter import Encounter
@@ -27,8 +27,29 @@ class Claim:
     discharge_status: int = HOME
 
 
+class Drg(BaseModel):
+    code: str = Field(examples=["291"])
+    description: str
+    mdc: str = Field(description="The major diagnostic category.", examples=["05"])
+    grouper: str = Field(description="The grouper's version for the date.", examples=["43.1"])
+    severity: Severity | None = Field(description="The highest among the secondary diagnoses.")
+    complications: dict[str, Severity] = Field(
+        description="The secondary diagnoses that count as a CC or MCC in this claim."
+    )
+
+
+class Hcc(BaseModel):
+    category: int = Field(examples=[226])
+    description: str
+    codes: list[str] = Field(description="The claim's diagnoses that give it.")
+
+
 class Impact(BaseModel):
-    pass
+    """How Medicare would group a claim."""
+
+    drg: Drg | None = Field(description="The MS-DRG of an inpatient stay.")
+    reason: str | None = Field(description="Why `drg` is null.")
+    hccs: list[Hcc] = Field(description="CMS-HCC V28 categories, after the model's hierarchies.")
 
 
 class OpenDetail(NamedTuple):
