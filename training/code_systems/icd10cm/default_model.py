@@ -1,5 +1,6 @@
 """Builds the default ICD-10 bundle from the open data."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from notecoder.training.coding.word_vectors import ENCODER, english_words, pretr
 from notecoder.training.zagcnn.checkpoint import CheckpointFolder
 
 _CARD = Path(__file__).with_name("card_template.md")
+_RATE = 3e-3  # Half of that for a new network.
 
 
 def build_default_model(
@@ -31,7 +33,7 @@ def build_default_model(
     sources = {"word_vectors": ENCODER, "started_from": start.manifest.version}
     manifest = Manifest(task="coding", name="icd10cm-open", training_data=sources)
     with write_bundle(out, manifest, public=True) as writer:
-        build_bundle(material, recipe, checkpoints, writer)
+        build_bundle(material, replace(recipe, learning_rate=_RATE), checkpoints, writer)
         writer.card(model_card(_CARD, manifest, knowledge.labels))
     return manifest
 
