@@ -1,4 +1,4 @@
-"""Adds `train` and `evaluate` to the command line."""
+"""Adds `train`, `evaluate` and `update-codes` to the command line."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -6,6 +6,7 @@ from functools import wraps
 import typer
 
 from notecoder.errors import UserError
+from notecoder.training.code_systems.update_command import update_codes
 from notecoder.training.coding import commands as coding
 from notecoder.training.evaluation import coding_command
 from notecoder.training.reader import commands as reader
@@ -22,6 +23,7 @@ def register(cli: typer.Typer) -> None:
     evaluate.command("thoughts")(_needs_train_extra(thoughts.evaluate))
     cli.add_typer(train, name="train")
     cli.add_typer(evaluate, name="evaluate")
+    cli.command("update-codes")(update_codes)
 
 
 def _needs_train_extra(command: Callable[..., None]) -> Callable[..., None]:

@@ -1,14 +1,26 @@
 """What training needs of a code system, besides what serving has."""
 
+from __future__ import annotations
+
+import datetime
 from collections.abc import Callable, Container
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from notecoder.runtime.bundle import Manifest
-from notecoder.training.coding.labelled_notes import LabelledNote
-from notecoder.training.coding.lexicon import Wording
-from notecoder.training.coding.recipe import Recipe
-from notecoder.training.zagcnn.checkpoint import CheckpointFolder
+if TYPE_CHECKING:  # The yearly update runs without torch.
+    from notecoder.runtime.bundle import Manifest
+    from notecoder.training.coding.labelled_notes import LabelledNote
+    from notecoder.training.coding.lexicon import Wording
+    from notecoder.training.coding.recipe import Recipe
+    from notecoder.training.zagcnn.checkpoint import CheckpointFolder
+
+
+@dataclass(frozen=True)
+class UpdateRequest:
+    files: list[Path]  # As they were published, or folders of them.
+    effective: datetime.date | None = None
+    retired: int = 0  # How many codes the user has agreed to retire by a list that looks partial.
 
 
 @dataclass(frozen=True)

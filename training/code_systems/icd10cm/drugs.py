@@ -7,7 +7,6 @@ from notecoder.coding.conventions.drug_names import LONGEST_DRUG_NAME
 from notecoder.coding.match.lexicon import Source
 from notecoder.text.note import NoteReader
 from notecoder.text.tokens import tokenize
-from notecoder.training.code_systems.icd10cm.open_data import DATA
 from notecoder.training.code_systems.icd10cm.phrases import StemFinder
 from notecoder.training.coding.lexicon import Phrase
 from notecoder.training.coding.phrase_text import read_phrase_lists
@@ -27,6 +26,9 @@ def drug_rows(table: Iterable[IndexEntry], stems: StemFinder) -> dict[str, DrugR
 
 def newer_rows(stems: StemFinder) -> dict[str, DrugRow]:
     """Model-written names, each listed under its code for accidental poisoning."""
+    # Here, since the yearly update runs without what the open data needs.
+    from notecoder.training.code_systems.icd10cm.open_data import DATA
+
     listed = read_phrase_lists(DATA.glob("drugs.tsv"))
     return {name: row for code, name in listed if (row := _row(code, stems))}
 
