@@ -21,6 +21,7 @@ from notecoder.api.schemas import (
     DEFAULT_TOP_K,
     CodeSystemName,
     Day,
+    DischargeStatus,
     RequestBody,
     StrictBody,
     TopK,
@@ -28,6 +29,7 @@ from notecoder.api.schemas import (
 )
 from notecoder.api.service import Service
 from notecoder.api.strict_route import StrictRoute
+from notecoder.coding.claim import HOME
 from notecoder.coding.document import code_document
 from notecoder.coding.encounter import Setting
 from notecoder.coding.reply import CodedDocument, CodedNote, Patient
@@ -55,6 +57,7 @@ class NoteRequest(RequestBody):
     date: Day | None = Field(
         None, description="Of service or discharge, which picks the valid codes. Left out, today."
     )
+    discharge_status: DischargeStatus = HOME
 
     @model_validator(mode="before")
     @classmethod
@@ -94,6 +97,7 @@ def router(service: Service) -> APIRouter:
             setting=note.setting,
             patient=note.patient,
             date=note.date,
+            discharge_status=note.discharge_status,
         )
         service.metrics.note_coded(len(note.text), coded)
         return coded

@@ -19,6 +19,9 @@ Id = Annotated[str, Field(max_length=256)]
 TopK = Annotated[
     int, Field(ge=1, le=100, description="For each list. Never cuts a recommended code.")
 ]
+DischargeStatus = Annotated[
+    int, Field(ge=1, le=99, description="The UB-04 code, which the DRG needs: 1 is home.")
+]
 
 
 def _known_system(name: str) -> str:

@@ -1,7 +1,7 @@
 """All that the engine asks of a code system. The rest is a stored column, or the DAG."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from notecoder.coding.claim import Billing
@@ -18,6 +18,8 @@ class Sequence:
     principal: str | None
     secondary: list[str]
     procedures: list[str]
+    reason: str | None = None  # Why the principal diagnosis leads.
+    alternatives: list[str] = field(default_factory=list)  # Secondary ones that could lead instead.
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import datetime
 
+from notecoder.coding.claim import HOME
 from notecoder.coding.code_system import Sequence
 from notecoder.coding.coder import Coder, DateTooEarly
 from notecoder.coding.encounter import DEFAULT_SETTING, Setting
@@ -21,6 +22,7 @@ def code_document(
     patient: Patient | None = None,
     date: datetime.date | None = None,
     today: datetime.date | None = None,
+    discharge_status: int = HOME,
 ) -> CodedDocument:
     """The caller's setting, age, sex and date each win over the document's."""
     check_length(len(document.text))
@@ -35,14 +37,20 @@ def code_document(
     day = date or document.date or today
     try:
         coded = coder.code(
-            document.text, id=id, top_k=top_k, setting=setting, patient=patient, date=day
+            document.text,
+            id=id,
+            top_k=top_k,
+            setting=setting,
+            patient=patient,
+            date=day,
+            discharge_status=discharge_status,
         )
     except DateTooEarly as error:
         if date:
             raise
         raise DateTooEarly(f"{error} With none given, the document's own was used.") from None
     if document.is_cancelled:
-        coded = _with_nothing_recommended(coded, top_k)
+        coded = with_nothing_recommended(coded, top_k)
     coded.warnings += [
         NoteWarning(code=caveat, message=message)
         for caveat, message in CAVEATS.items()
@@ -51,9 +59,9 @@ def code_document(
     return CodedDocument(**dict(coded), text=document.text)
 
 
-def _with_nothing_recommended(coded: CodedNote, top_k: int) -> CodedNote:
+def with_nothing_recommended(coded: CodedNote, top_k: int) -> CodedNote:
     """The suggestions stay listed, for a coder who knows that the status is wrong."""
-    overruled = {"recommended": False, "rule": _CANCELLED}
+    overruled = {"recommended": False, "rule": _CANCELLED, "poa": None}
     lists = {
         name: [
             code.model_copy(update=overruled) if code.recommended else code
@@ -61,4 +69,5 @@ def _with_nothing_recommended(coded: CodedNote, top_k: int) -> CodedNote:
         ]
         for name in ("frequent", "few_zero_shot")
     }
-    return coded.model_copy(update={**lists, "sequence": Sequence(None, [], [])})
+    no_claim = {"sequence": Sequence(None, [], []), "impact": None, "queries": []}
+    return coded.model_copy(update={**lists, **no_claim})

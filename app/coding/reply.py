@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
+from notecoder.coding.claim import Impact, Poa, Severity
 from notecoder.coding.code_system import Sequence
 from notecoder.coding.encounter import Setting, Sex
 from notecoder.coding.labels.facts import Kind
@@ -17,6 +18,7 @@ from notecoder.text.sections import SECTIONS
 
 Probability = Annotated[float, Field(ge=0, le=1)]
 Age = Annotated[float, Field(ge=0, lt=125, allow_inf_nan=False)]
+_WARNINGS = ["nothing_recommended", "code_set_outdated", "document_left_out", *CAVEATS]
 
 
 class Evidence(BaseModel):
@@ -27,6 +29,7 @@ class Evidence(BaseModel):
     text: str
     section: Annotated[str, open_list(SECTIONS)]
     assertion: Annotated[str, open_list(["present", *ASSERTIONS])]
+    document: int = Field(default=0, description="In a stay, the index of the text's document.")
 
 
 class SuggestedCode(BaseModel):
@@ -38,6 +41,12 @@ class SuggestedCode(BaseModel):
     recommended: bool = Field(description="In the set to accept if nobody looked further.")
     rule: str | None = Field(description="The coding rule that produced or overruled the code.")
     evidence: list[Evidence]
+    poa: Poa | None = Field(
+        default=None,
+        description="Of a recommended inpatient ICD-10 diagnosis.",
+    )
+    severity: Severity | None = Field(default=None, description="As a secondary ICD-10 diagnosis.")
+    hcc: list[int] | None = Field(default=None, description="CMS-HCC V28 categories, in ICD-10.")
 
 
 class SetAsideCode(BaseModel):
@@ -48,8 +57,22 @@ class SetAsideCode(BaseModel):
     evidence: list[Evidence]
 
 
+class QueryOption(BaseModel):
+    answer: str
+    codes: list[str]
+
+
+class Query(BaseModel):
+    """A question for the clinician, where the text leaves open a detail that changes the code."""
+
+    code: str
+    question: str
+    evidence: list[Evidence]
+    options: list[QueryOption]
+
+
 class NoteWarning(BaseModel):
-    code: Annotated[str, open_list(["nothing_recommended", "code_set_outdated", *CAVEATS])]
+    code: Annotated[str, open_list(_WARNINGS)]
     message: str
 
 
@@ -73,12 +96,14 @@ class CodedNote(BaseModel):
     code_system: str
     date: datetime.date = Field(description="Of service or discharge: the codes are valid on it.")
     model: ModelIdentity
+    impact: Impact | None = Field(default=None, description="Of the recommended claim, in ICD-10.")
+    queries: list[Query] = Field(default_factory=list)
 
     def without_evidence(self) -> "CodedNote":
         """A copy that holds none of the note's text."""
         bare: dict[str, Any] = {
             name: [code.model_copy(update={"evidence": []}) for code in getattr(self, name)]
-            for name in ("frequent", "few_zero_shot", "set_aside")
+            for name in ("frequent", "few_zero_shot", "set_aside", "queries")
         }
         return CodedNote(**{name: getattr(self, name) for name in CodedNote.model_fields} | bare)
 

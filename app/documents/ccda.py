@@ -25,6 +25,7 @@ from notecoder.documents.document import (
     NoText,
     several,
 )
+from notecoder.documents.header import header_of
 from notecoder.documents.lines import Line, laid_out
 from notecoder.documents.markup import parse_xml
 from notecoder.documents.narrative import Narrative
@@ -78,7 +79,16 @@ def read_ccda(text: str, read: ReadAttached, allowance: Allowance) -> Document:
     setting = setting_of(*(code for element in classes for code in _codes(element)))
     began, _, written = times
     day = day_of_care(map(value, _ENDS), [began], [written], is_stay=setting == "inpatient")
-    return document.about(age, sex, setting, day).noting(_STATUSES.get(value("statusCode", "code")))
+    identifiers = root.iterfind("recordTarget/patientRole/id")
+    header = header_of(
+        [value("code", "code"), root.findtext("title", ""), value("code", "displayName")],
+        [written],
+        [began],
+        [value(f"{patient}/birthTime")],
+        ((each.get("root", ""), each.get("extension", "")) for each in identifiers),
+    )
+    status = _STATUSES.get(value("statusCode", "code"))
+    return document.about(age, sex, setting, day).noting(status).under(header)
 
 
 class _Body:

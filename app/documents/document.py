@@ -3,10 +3,11 @@
 import datetime
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
+from notecoder.documents.header import Header
 from notecoder.errors import UserError
 from notecoder.runtime.interruption import stopping_point
 
@@ -52,6 +53,7 @@ class Document:
     caveats: frozenset[Caveat] = frozenset()
     setting: Setting | None = None
     date: datetime.date | None = None  # Of discharge or service.
+    header: Header = field(default=Header(), compare=False, repr=False)
 
     @property
     def is_cancelled(self) -> bool:
@@ -69,6 +71,9 @@ class Document:
         return replace(
             self, age=age, sex=sex, setting=self.setting or setting, date=self.date or date
         )
+
+    def under(self, header: Header) -> "Document":
+        return replace(self, header=self.header.within(header))
 
     @cached_property
     def wording(self) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """FHIR R4 -> the one note in a DocumentReference, DiagnosticReport, Composition or Binary."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -9,6 +10,7 @@ from notecoder.documents.dates import day_of_care, earliest_care
 from notecoder.documents.document import (
     Caveat,
     Document,
+    DocumentError,
     NoText,
     TooLarge,
     check_attachments,
@@ -16,6 +18,7 @@ from notecoder.documents.document import (
     several,
 )
 from notecoder.documents.fhir_bundles import as_one_note, check_one_note, with_reports
+from notecoder.documents.fhir_headers import fhir_header
 from notecoder.documents.fhir_resources import (
     Resource,
     Resources,
@@ -54,6 +57,10 @@ def read_fhir(text: str, read: ReadAttached, allowance: Allowance) -> Document:
     return _Notes(Resources(parse_resource(text, allowance)), read, allowance).the_one()
 
 
+def read_fhir_notes(text: str, read: ReadAttached, allowance: Allowance) -> Iterator[Document]:
+    return _Notes(Resources(parse_resource(text, allowance)), read, allowance).each()
+
+
 class _Notes:
     def __init__(self, resources: Resources, read: ReadAttached, allowance: Allowance) -> None:
         self._resources = resources
@@ -67,9 +74,7 @@ class _Notes:
 
     def the_one(self) -> Document:
         """A report is often listed twice, once as a DocumentReference. That is one note."""
-        holders = [*self._resources.of_type(*_NOTES), *self._resources.of_type("Binary")]
-        if len(holders) > _MOST_NOTES:
-            raise TooLarge(f"The Bundle has over {_MOST_NOTES:,} notes and reports.")
+        holders = self._holders()
         if len({self._subject(holder) for holder in holders} - {""}) > 1:
             raise several("patients")
         composition = self._resources.composition()
@@ -98,6 +103,38 @@ class _Notes:
         else:
             whole = as_one_note(notes)
         return whole.noting("unread_attachment" if causes else None)
+
+    def each(self) -> Iterator[Document]:
+        """For a stay. A note that can't be read has no text, so that its loss can be told."""
+        holders = self._holders()
+        if len({self._subject(holder) for holder in holders} - {""}) > 1:
+            raise DocumentError("Its notes are of different patients. Send one patient's stay.")
+        if self._resources.composition() and len(self._resources.of_type(*_NOTES)) == 1:
+            yield self.the_one()
+            return
+        causes, has_text = [], False
+        for holder in holders:
+            stopping_point()
+            self._characters, self._omitted = 0, False
+            if id(holder) in self._attached:
+                continue
+            try:
+                note = self._note(holder)
+                has_text = True
+            except NoText as cause:
+                if str(cause) == _NO_NOTE:
+                    continue
+                causes.append(str(cause))
+                note = Document("").noting("unread_attachment")
+            yield self._described(note, holder)
+        if not has_text:
+            raise NoText(causes[0] if causes else _NO_NOTE)
+
+    def _holders(self) -> list[Resource]:
+        holders = [*self._resources.of_type(*_NOTES), *self._resources.of_type("Binary")]
+        if len(holders) > _MOST_NOTES:
+            raise TooLarge(f"The Bundle has over {_MOST_NOTES:,} notes and reports.")
+        return holders
 
     def _subject(self, holder: Resource) -> int | str:
         reference = text_at(holder, "subject.reference")
@@ -130,6 +167,7 @@ class _Notes:
             times[len(_CARE_TIMES) :],
             is_stay=setting == "inpatient",
         )
+        note = note.under(fhir_header(holder, patient, encounter))
         return note.about(age, sex_of(text_at(patient, "gender")), setting, day).noting(*statuses)
 
     def _note(self, holder: Resource) -> Document:

@@ -1,6 +1,7 @@
 """Bytes or a file in any format that is read -> a Document."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from notecoder.documents.document import (
     check_attachments,
     check_length,
 )
-from notecoder.documents.fhir import read_fhir
+from notecoder.documents.fhir import read_fhir, read_fhir_notes
 from notecoder.documents.hl7_segments import declared_charset
 from notecoder.documents.hl7v2 import read_hl7
 from notecoder.documents.html import read_html
@@ -51,6 +52,11 @@ def read_document(data: bytes, media_type: str) -> Document:
     return _Reading().read(data, named, charset)
 
 
+def read_bundle(data: bytes, media_type: str) -> Iterator[Document]:
+    """Each note of a FHIR Bundle, as a document of its own."""
+    return _Reading().read_notes(data, parse_media_type(media_type)[1])
+
+
 def read_file(path: Path) -> Document:
     """A file with an unknown suffix, or none, is read as what its content shows."""
     suffix = path.suffix.lower()
@@ -65,6 +71,11 @@ def read_file(path: Path) -> Document:
     return _Reading().read(data, FORMAT_OF_SUFFIX.get(suffix))
 
 
+def _whole_characters(text: str) -> str:
+    """RTF writes an emoji as two halves, and JSON can hold half of one."""
+    return text.encode("utf_16", "surrogatepass").decode("utf_16", "replace")
+
+
 class _Reading:
     """One document and all that it encloses, which share the limits."""
 
@@ -74,6 +85,13 @@ class _Reading:
 
     def read(self, data: bytes, named: Format | None, charset: str | None = None) -> Document:
         return self._document(self._decoded(data, charset), named)
+
+    def read_notes(self, data: bytes, charset: str | None) -> Iterator[Document]:
+        text = self._decoded(data, charset)
+        for note in read_fhir_notes(text, self._read_attached, self._allowance):
+            check_length(len(note.text))
+            self._attachments = 0
+            yield replace(note, text=_whole_characters(note.text))
 
     def _decoded(self, data: bytes, charset: str | None) -> str:
         if len(data) > LARGEST_DOCUMENT:
@@ -97,8 +115,7 @@ class _Reading:
         if not document.text.strip():
             omitted = "omitted_text" in document.caveats
             raise NoText("All its text is hidden or struck out." if omitted else "It has no text.")
-        # RTF writes an emoji as two halves, and JSON can hold half of one.
-        whole = document.text.encode("utf_16", "surrogatepass").decode("utf_16", "replace")
+        whole = _whole_characters(document.text)
         mismatch = named not in (None, actual)
         return replace(document, text=whole).noting("format_mismatch" if mismatch else None)
 

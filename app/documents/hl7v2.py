@@ -15,6 +15,7 @@ from notecoder.documents.attachments import (
 )
 from notecoder.documents.dates import day_of_care
 from notecoder.documents.document import Caveat, Document, DocumentError, several
+from notecoder.documents.header import Header, header_of
 from notecoder.documents.hl7_reports import reports_of
 from notecoder.documents.hl7_results import result_lines, words_of
 from notecoder.documents.hl7_segments import Segment, parse_segments
@@ -77,7 +78,24 @@ def read_hl7(text: str, read: ReadAttached, allowance: Allowance) -> Document:
     # The message's own time comes last, since old notes are sent again.
     day = day_of_care(ended, values("PV1", 44), values("TXA", 6), is_stay=setting == "inpatient")
     day = day or day_of_care([], [], values("EVN", 2) + values("MSH", 7), is_stay=False)
-    return note.about(age, sex, setting, day).noting(*statuses)
+    return note.about(age, sex, setting, day).noting(*statuses).under(_header(segments))
+
+
+def _header(segments: list[Segment]) -> Header:
+    first = {segment.name: segment for segment in reversed(segments)}
+
+    def values(*places: tuple[str, int], component: int = 1) -> list[str]:
+        return [first[name].value(field, component) for name, field in places if name in first]
+
+    types = ("TXA", 2), ("OBR", 4), ("OBR", 24)
+    listed = first["PID"].components(3, 6) if "PID" in first else ()
+    return header_of(
+        values(*types, component=2) + values(*types),
+        values(("TXA", 4), ("OBR", 7), ("TXA", 6)),
+        values(("PV1", 44)),
+        values(("PID", 7)),
+        (("^".join(parts[3:5]), parts[0]) for parts in listed),
+    )
 
 
 def _parts(report: list[Segment], read: ReadAttached) -> Iterator[Part]:

@@ -7,8 +7,8 @@ from typing import SupportsFloat
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from notecoder.coding.coder import chance_of_any
 from notecoder.coding.conventions.worksheet import Worksheet
+from notecoder.coding.report import chance_of_any
 from notecoder.training.evaluation.calibration import calibration_error
 
 _TOP = 10
