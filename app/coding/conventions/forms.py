@@ -28,10 +28,16 @@ def forms_of(sheet: Worksheet, codes: Container[str]) -> list[Suggestion]:
     return forms if sum(form.score for form in forms) >= sheet.threshold else []
 
 
-def places(forms: Iterable[Suggestion]) -> list[Mention]:
+def places(forms: list[Suggestion]) -> list[Mention]:
     """Where the note speaks of them. What is past counts only if nothing else does."""
-    mentions = list({m.words: m for form in forms for m in form.mentions}.values())
+    # A lesser form may be matched by picking a word out of the next item.
+    found = (m for form in forms for m in form.mentions if form is forms[0] or _is_unbroken(m))
+    mentions = list({mention.words: mention for mention in found}.values())
     return ([m for m in mentions if not m.is_past] or mentions)[:_MOST_PLACES]
+
+
+def _is_unbroken(mention: Mention) -> bool:
+    return mention.words[-1] - mention.words[0] < len(mention.words)
 
 
 def settle(sheet: Worksheet, forms: list[Suggestion], codes: Iterable[str], why: str) -> None:

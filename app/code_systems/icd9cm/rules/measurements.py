@@ -24,7 +24,7 @@ _LONG_VENTILATION_HOURS = 96
 def body_mass_index(sheet: Worksheet) -> None:
     """Children's codes go by percentile."""
     if sheet.encounter.age is None or sheet.encounter.age >= _ADULT_FROM:
-        code_stated_index(sheet, _WEIGHT_DIAGNOSES, _BODY_MASS, _BMI_FROM)
+        code_stated_index(sheet, _WEIGHT_DIAGNOSES, sheet.matched(_BODY_MASS), _BMI_FROM)
 
 
 @rule(Step.SHARPEN)

@@ -1,0 +1,49 @@
+"""The class of obesity, and the body mass index."""
+
+from notecoder.code_systems.icd10cm.code_sets import CodeSet, code_set
+from notecoder.coding.conventions.body_mass import code_stated_index
+from notecoder.coding.conventions.forms import (
+    first_called,
+    forms_of,
+    places,
+    settle,
+)
+from notecoder.coding.conventions.rule import Step, rule
+from notecoder.coding.conventions.worksheet import Worksheet
+
+_OBESITY = CodeSet("E66.01 E66.3 E66.81 E66.9")
+_CLASSES = {
+    r"(?:class|grade) (?:3|iii|three)": "E66.813",
+    r"(?:class|grade) (?:2|ii|two)": "E66.812",
+    r"(?:class|grade) (?:1|i|one)": "E66.811",
+    r"morbid(?:ly)?|severe obesity": "E66.01",
+}
+_WEIGHT_DIAGNOSES = CodeSet("E40-E46 E66 E88.A F50.0 O99.21 R62.7 R63.4 R63.6 R64")
+_ADULT_INDEXES = CodeSet("Z68.1-Z68.4")
+_INDEX_FROM = {
+    0: "Z68.1",
+    **{value: f"Z68.{value}" for value in range(20, 40)},
+    **{40: "Z68.41", 45: "Z68.42", 50: "Z68.43", 60: "Z68.44", 70: "Z68.45"},
+}
+_ADULT_FROM = 20
+
+
+@rule(Step.SHARPEN)
+def class_of_obesity(sheet: Worksheet) -> None:
+    """The class must be written, and is never worked out from the index."""
+    if not (forms := forms_of(sheet, _OBESITY)):
+        return
+    why = "Obesity is coded by the class that the clinician gives it."
+    code = first_called(sheet, _CLASSES, places(forms + sheet.named(_OBESITY)), code_set("E66 Z68"))
+    if code or forms[0].code.startswith("E66.81"):
+        settle(sheet, forms, [code or "E66.9"], why)
+
+
+@rule(Step.LINK)
+def body_mass_index(sheet: Worksheet) -> None:
+    is_child = sheet.encounter.age is not None and sheet.encounter.age < _ADULT_FROM
+    if is_child or not sheet.accepted(_WEIGHT_DIAGNOSES):
+        for index in sheet.accepted(_ADULT_INDEXES):
+            sheet.overrule(index, "It is coded for an adult, beside a diagnosis about weight.")
+    else:
+        code_stated_index(sheet, _WEIGHT_DIAGNOSES, sheet.listed(_ADULT_INDEXES), _INDEX_FROM)
