@@ -43,6 +43,8 @@ _BLAMING = CodeSet(
     G62.0 G72.0 I95.2 K59.03 K71 K85.3 L27.0 L27.1 N14 R50.2 T88.6"""
 )
 _OF_CHEMOTHERAPY = CodeSet("D61.810 D64.81 D70.1 K12.31")
+_OFTEN_OF_CHEMOTHERAPY = CodeSet("D61.81 D69.5 D70 E88.3 K12.3")
+_AFTER_CYCLE = r"(?:after|following) (?:\w+ )?chemo\w*"
 _REACH = 4  # In words.
 
 
@@ -100,7 +102,10 @@ def adverse_effect(sheet: Worksheet) -> None:
         return
     why = "The effect of a drug rightly taken needs the drug's own code."
     for effect in sheet.accepted(_EFFECTS):
-        if effect.code in _OF_CHEMOTHERAPY:
+        follows = effect.code in _OFTEN_OF_CHEMOTHERAPY and sheet.find(
+            _AFTER_CYCLE, effect, reach=4
+        )
+        if follows or effect.code in _OF_CHEMOTHERAPY:
             sheet.derive(_CHEMOTHERAPY, [effect], effect.mentions, why)
         for code, name in _blamed(sheet, effect):
             if code != _UNNAMED_DRUG:

@@ -12,6 +12,7 @@ _NOT_FOR_INJURIES = CodeSet("Z47.89 Z48.0 Z48.8 Z09")
 _COMPLICATIONS = CodeSet("T81-T87 L76 K91 O86 O90")
 _POSTOPERATIVE_VISIT = (
     r"(?:postoperative|post op|post surgical) (?:visit|check|follow ?up|appointment)|aftercare"
+    r"|(?:[1-9]|1[0-2]|two|three|four|six) weeks? (?:status post|postoperative|out from)"
 )
 # The first operation that fits gives the code.
 _AFTER = {
@@ -50,8 +51,8 @@ def aftercare_of_operation(sheet: Worksheet) -> None:
 def joint_in_aftercare(sheet: Worksheet) -> None:
     for care in sheet.accepted({"Z47.1"}):
         for joint, code in _JOINTS.items():
-            if said := sheet.find(joint, care):
-                sheet.derive(code, [care], [said], "Z47.1 takes the joint's own code.")
+            if said := [m for _, m in sheet.search(joint, care, *sheet.mentions_of({code}))]:
+                sheet.derive(code, [care], said, "Z47.1 takes the joint's own code.")
 
 
 @rule(Step.CHECK)

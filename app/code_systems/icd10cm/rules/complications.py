@@ -15,7 +15,7 @@ _AFTER_CARE = by_codes(
         "I95.9": ("I95.81", True),
         "K56.60": ("K91.30", True),
         "K56.7": ("K91.89", False),
-        "I48": ("I97.89", False),
+        "I48": ("I97.191", False),
         "J18 J98.11": ("J95.89", False),
         "N17": ("N99.0", False),
         "R33": ("N99.89", False),
@@ -73,26 +73,30 @@ _FROM_DEVICE = [
     (CodeSet("K65"), r"(?:dialysis|pd) catheter", "T85.71XA"),
 ]
 _CARE_AS_CAUSE = CodeSet("Y83 Y84")
-_OF_SURGERY = CodeSet("T81.3 T81.4 T81.83 L76.2 L76.3 K91.84 K91.87 M96.83 M96.84 N99.82 N99.84")
+_OF_SURGERY = CodeSet(
+    "T81.3 T81.4 T81.83 K91.89 L76.2 L76.3 K91.84 K91.87 M96.83 M96.84 N99.82 N99.84"
+)
 # The first that fits: a complication, any words that it needs beside it, and the kind of care.
 _CAUSES = [
     (CodeSet("K52.0 K62.7 J70.0 J70.1 L58 N30.4"), "", "Y84.2"),
-    (CodeSet("T83.0 T83.51"), "", "Y84.6"),
+    (CodeSet("T83.0 T83.51"), r"catheterization|insertion", "Y84.6"),
     (CodeSet("G97.0 G97.1"), "", "Y84.4"),
-    (CodeSet("T80.21 J95.811"), "", "Y84.8"),
+    (CodeSet("T80.21"), r"(?:hemo)?dialysis", "Y84.1"),
+    (CodeSet("J95.811"), r"biopsy", "Y84.8"),
     (CodeSet("T82.3 T82.5 T82.7 T82.8"), r"fistula|graft", "Y83.2"),
     (CodeSet("T82.0-T82.2 T82.6 T82.855 T84 T85.0-T85.4"), "", "Y83.1"),
+    (CodeSet("I97.190"), r"bypass|cabg", "Y83.2"),
     (CodeSet("T87.3-T87.9"), "", "Y83.5"),
     (_OF_SURGERY, r"anastomo\w+|bypass", "Y83.2"),
     (_OF_SURGERY, r"\w+ectomy", "Y83.6"),
-    (_OF_SURGERY, "", "Y83.8"),
+    (_OF_SURGERY, r"surgery|operation|repair", "Y83.8"),
 ]
 
 
 @rule(Step.LINK)
 def complication_needs_link(sheet: Worksheet) -> None:
     for complication in sheet.accepted(_OF_A_BODY_SYSTEM):
-        if not sheet.find(ANY_LINK_TO_CARE, complication):
+        if not sheet.find(f"{ANY_LINK_TO_CARE}|surgical", complication):
             sheet.overrule(complication, "The note does not tie this problem to the care.")
 
 
@@ -103,7 +107,8 @@ def caused_by_care(sheet: Worksheet) -> None:
             if not condition.current or not (link := link_to_care(sheet, condition)):
                 continue
             why = "The note ties this problem to the care."
-            sheet.derive(code, [], [condition.mentions[0], link], why)
+            on_heart = code == "I97.191" and any(s.code[:2] == "02" for s in sheet.accepted())
+            sheet.derive("I97.190" if on_heart else code, [], [condition.mentions[0], link], why)
             if replaces:
                 sheet.put_aside(condition, "combined")
             else:

@@ -23,6 +23,7 @@ _VISITS = {
         "Z01.818",
         CodeSet("Z01.81"),
     ),
+    r"postpartum (?:visit|check\w*)": ("Z39.2", CodeSet("Z39")),
     r"screening colonoscopy": ("Z12.11", CodeSet("Z12.11")),
     r"screening (?:mammogra\w+|tomosynthesis)": ("Z12.31", CodeSet("Z12.31")),
     r"osteoporosis screening|screening (?:dexa|dxa|bone density)": ("Z13.820", CodeSet("Z13.820")),

@@ -7,6 +7,7 @@ from notecoder.code_systems.icd10cm.rules.whole_visit import every_sentence
 from notecoder.coding.conventions.harms import TERRORISM, WAR
 from notecoder.coding.conventions.mention import Mention
 from notecoder.coding.conventions.rule import Step, rule
+from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
 from notecoder.text.sections import SECTION
 
@@ -52,14 +53,14 @@ _LEAST_CHANCE = 0.1
 def injury_behind_cause(sheet: Worksheet) -> None:
     for cause in sheet.accepted(_MECHANISMS)[:1] if not sheet.accepted(_HARMS) else []:
         for injury in sheet.matched(_TRAUMA)[:1]:
-            if injury.score > _LEAST_CHANCE and injury.current:
+            if injury.score > _LEAST_CHANCE and injury.code[0] == "S" and injury.current:
                 why = "An external cause goes with the injury that it caused."
                 sheet.derive(injury.code, [cause], injury.mentions, why)
 
 
 @rule(Step.ACCOMPANY)
 def mechanism_of_injury(sheet: Worksheet) -> None:
-    found = {}
+    found: dict[str, tuple[list[Suggestion], Mention]] = {}
     for codes, rows, any_row in _WORDINGS:
         injuries = [s for s in sheet.accepted(codes) if s.current][:1]
         # A twist before a fall is part of the fall.

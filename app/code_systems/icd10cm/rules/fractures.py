@@ -16,6 +16,7 @@ _IN_PLACE = r"(?:non ?|un|not )displaced|(?:no|without) (?:\w+ )?displacement|ha
 _LEAST_CHANCE = 0.02
 
 _OF_UNKNOWN_DISEASE = CodeSet("M48.5 M84.4")
+_ANY_FRACTURES = CodeSet("S12 S22 S32 S42 S52 S72 S82 M48.5 M80 M84.4-M84.6")
 _OSTEOPOROSIS = CodeSet("M80 M81")
 _OSTEOPOROTIC, _WITHOUT_FRACTURE = CodeSet("M80"), CodeSet("M81")
 _BONE_TUMOURS = CodeSet("C40 C41 C79.5 C90 D16 M84.5")
@@ -58,6 +59,7 @@ def displaced_unless_stated(sheet: Worksheet) -> None:
 @rule(Step.LINK)
 def fracture_of_diseased_bone(sheet: Worksheet) -> None:
     fractures = sheet.accepted(FRACTURES) + sheet.accepted(_OF_UNKNOWN_DISEASE)
+    matched = sheet.matched(_ANY_FRACTURES)
     for fracture in (s for s in fractures if s.current and s.code[7:] == "A"):
         site = next((ends for codes, ends in _SITES if fracture.code in codes), None)
         if site and _is_through_tumour(sheet, fracture):
@@ -67,7 +69,13 @@ def fracture_of_diseased_bone(sheet: Worksheet) -> None:
             why = "With osteoporosis, a fracture from slight force is pathological."
         else:
             continue
-        merge(sheet, [fracture], code, why)
+        # The ranker splits the chance between a sound bone's code and a diseased one's.
+        forms = [
+            s
+            for s in matched
+            if s.mentions[0].overlaps(fracture.mentions[0]) and not sheet.recommends(s)
+        ]
+        merge(sheet, dict.fromkeys([fracture, *forms]), code, why)
     if sheet.accepted(_OSTEOPOROTIC):
         for osteoporosis in sheet.accepted(_WITHOUT_FRACTURE):
             sheet.put_aside(osteoporosis, "combined")

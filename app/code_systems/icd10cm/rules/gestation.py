@@ -25,7 +25,7 @@ _STILL_PREGNANT = r"still pregnant|remains pregnant|not delivered|without delive
 _WEEKS = (
     r"(?P<weeks>[1-4]?\d)"
     r"(?:w(?: ?[0-6]d?)?|wga|(?:(?: and)? [0-6](?: 7)?|\.\d| plus)? (?:weeks?|w|wga)"
-    r"(?: (?:and )?[0-6] (?:days?|d))?)"
+    r"(?: (?:and )?[0-6] (?:days?|d))?|(?:(?<=at \d\d)|(?<=ga \d\d)) [0-6](?! \d))"
     r"(?P<after> (?:of )?(?:gestation\w*|preg\w*|ega|ga|gravid|intrauterine|by (?:lmp|dates)))?"
 )
 _LEADS_TO_WEEKS = (

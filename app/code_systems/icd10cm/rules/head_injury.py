@@ -10,7 +10,7 @@ from notecoder.text.assertion import FAMILY, HYPOTHETICAL, NEGATED, UNCERTAIN
 
 _BRAIN_INJURIES = CodeSet("S06.0-S06.89 S06.9")
 _UNCONSCIOUSNESS = CodeSet("R40.20 R40.4")
-_LOST = rf"{UNCONSCIOUS}|loc|(?:passed|blacked) out"
+_LOST = rf"{UNCONSCIOUS}|loc|(?:passed|blacked) out|unresponsive"
 _NOT_KNOWN = r"unknown|unclear|unsure|uncertain|questionable"
 _UP_TO_HOURS = {0.5: "1", 0.99: "2", 5.99: "3", 24: "4"}
 _NEVER_LOST, _UNTIMED, _UNKNOWN = "0", "9", "A"
@@ -33,6 +33,8 @@ def loss_of_consciousness(sheet: Worksheet) -> None:
         )
         if code := next(filter(sheet.labels.is_billable, codes), None):
             merge(sheet, [injury], code, "The code says whether consciousness was lost.")
+    for vague in sheet.accepted({"S09.90XA"}) if sheet.accepted(_BRAIN_INJURIES) else []:
+        sheet.overrule(vague, "The note says what the head injury is.")
     if sixth not in (_NEVER_LOST, _UNKNOWN) and sheet.accepted(_BRAIN_INJURIES):
         for sign in sheet.accepted(_UNCONSCIOUSNESS):
             sheet.put_aside(sign, "combined")
@@ -41,12 +43,14 @@ def loss_of_consciousness(sheet: Worksheet) -> None:
 def _sixth_character(sheet: Worksheet) -> str:
     found = sheet.search(_LOST, *every_sentence(sheet), any_status=True)
     said = [m for _, m in found if not m.flags & (HYPOTHETICAL | FAMILY)]
-    if not said or said[0].flags & UNCERTAIN:
+    if not said:
         return _UNKNOWN
     if said[0].flags & NEGATED:
         return _NEVER_LOST
     for lost in said[:3]:
         if (hours := hours_unconscious(sheet, lost)) is not None:
             return next((sixth for most, sixth in _UP_TO_HOURS.items() if hours <= most), _UNTIMED)
-    is_unknown = sheet.find(rf"(?:{_NOT_KNOWN})(?! duration)", said[0], reach=2, any_status=True)
-    return _UNKNOWN if is_unknown else _UNTIMED
+    if sheet.find("duration|length|how long", said[0], reach=5, any_status=True):
+        return _UNTIMED
+    is_unknown = sheet.find(_NOT_KNOWN, said[0], reach=2, any_status=True)
+    return _UNKNOWN if is_unknown or said[0].flags & UNCERTAIN else _UNTIMED

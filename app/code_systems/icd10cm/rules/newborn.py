@@ -22,7 +22,7 @@ from notecoder.coding.conventions.worksheet import Worksheet
 BABYS, MOTHERS = CodeSet("P00-P96 Z05 Z38"), CodeSet("O00-O9A Z34 Z37 Z39 Z3A")
 # A baby's note gives the weeks and the way of delivery too.
 _ONLY_MOTHERS = CodeSet("O00-O77 O85-O9A Z34 Z37 Z39")
-_BIRTHS = CodeSet("Z38")
+_BIRTHS, _ABOUT_BIRTH = CodeSet("Z38"), CodeSet("O80 O82 Z37 Z38")
 # An adult's code, and the newborn's code that replaces it.
 _IN_NEWBORN = by_codes(
     {
@@ -44,14 +44,18 @@ _COVERED_BY = {
 # Born vaginally, by cesarean, and outside the hospital.
 _BY_NUMBER = {r"triplets?": ("Z38.61", "Z38.62", "Z38.7"), r"twins?": ("Z38.30", "Z38.31", "Z38.4")}
 _SINGLE = ("Z38.00", "Z38.01", "Z38.1")
+_BORN = rf"{BORN}|inborn|(?:vaginal|ca?esarean|single|live) birth"
 _ELSEWHERE = rf"{AFTER_BIRTH_STAY}|outborn|transfer from"
-_OF_A_BABY = r"newborn|neonat\w+|infant|baby|born|boy|girl|male|female|nicu|mother|maternal|twin \w"
+_OF_A_BABY = r"newborn|neonat\w+|infant|baby|(?:live)?born|boy|girl|(?:fe)?male|nicu|mother|twin \w"
 _PRETERM = (
     r"pre ?term|prematur(?:e|ity)(?! rupture)|pree?mie|ex \d\d\w*|born (?:\w+ ){0,3}at \d\d\w*"
 )
 _BY_WEIGHT, _BY_WEEKS = CodeSet("P07.0 P07.1"), CodeSet("P07.2 P07.3")
 _SMALL, _ABOUT_SIZE = CodeSet("P05.0 P05.1"), CodeSet("P05 P07 P08 Z38 Z3A")
-_BY_CAUSE = [
+_BY_DETAIL = [
+    ("P91.60", r"mild", "P91.61"),
+    ("P91.60", r"moderate", "P91.62"),
+    ("P91.60", r"severe", "P91.63"),
     ("P59.9", r"prematurity|preterm", "P59.0"),
     ("P59.9", r"breast ?milk", "P59.3"),
     ("P59.9", r"abo", "P55.1"),
@@ -66,11 +70,15 @@ _LEAST_CHANCE = 0.05
 
 def is_newborn(sheet: Worksheet) -> bool:
     if not is_babys_record(sheet, BABYS, _ONLY_MOTHERS):
-        return False
+        about = sheet.mentions_of(_ABOUT_BIRTH) if sheet.encounter.age is None else []
+        return bool(sheet.find(r"inborn(?! errors?)|outborn", *about))
     # "Liveborn" reads as an age of 0, though a mother's record gives it as the outcome.
-    if sheet.named(_ONLY_MOTHERS) and sheet.find("liveborn", *(about := every_sentence(sheet))):
-        return bool(sheet.find(_OF_A_BABY, *about, any_status=True))
-    return True
+    mothers = sheet.named(_ONLY_MOTHERS)
+    about = every_sentence(sheet) if mothers else []
+    if not sheet.find("liveborn", *about):
+        return True
+    baby = sheet.find(_OF_A_BABY, *about, any_status=True)
+    return bool(baby and baby.words[0] <= min(s.mentions[0].words[0] for s in mothers))
 
 
 @rule(Step.LINK)
@@ -81,7 +89,7 @@ def type_of_birth(sheet: Worksheet) -> None:
     later = sheet.is_outpatient or sheet.find(_ELSEWHERE, *about)
     code = ""
     is_birth_stay = (sheet.encounter.age or 0) < BIRTH_STAY_YEARS or sheet.accepted(_BIRTHS)
-    if is_birth_stay and not later and (born := of_this_birth(sheet, BORN, about)):
+    if is_birth_stay and not later and (born := of_this_birth(sheet, _BORN, about)):
         codes = next((c for w, c in _BY_NUMBER.items() if of_this_birth(sheet, w, about)), _SINGLE)
         way = 2 if sheet.find(BORN_OUTSIDE, *about) else bool(of_this_birth(sheet, CESAREAN, about))
         code = codes[way]
@@ -137,8 +145,8 @@ def prematurity(sheet: Worksheet) -> None:
 
 
 @rule(Step.ACCOMPANY)
-def cause_of_perinatal_condition(sheet: Worksheet) -> None:
-    for vague, words, code in _BY_CAUSE:
+def kind_of_perinatal_condition(sheet: Worksheet) -> None:
+    for vague, words, code in _BY_DETAIL:
         for condition in sheet.accepted({vague}):
             if sheet.find(words, condition, reach=6, any_status=code.startswith("P70")):
-                merge(sheet, [condition], code, "The note gives its cause.")
+                merge(sheet, [condition], code, "The note gives its cause or its grade.")

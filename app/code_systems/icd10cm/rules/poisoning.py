@@ -3,6 +3,7 @@
 from notecoder.code_systems.icd10cm.code_sets import POISONINGS, CodeSet
 from notecoder.code_systems.icd10cm.completion import twin_with
 from notecoder.code_systems.icd10cm.rules.drug_names import DRUGS, DrugRow, Use, by_use
+from notecoder.coding.conventions.drug_names import NamedDrug, named_drugs
 from notecoder.coding.conventions.drug_use import (
     drugs_named_by,
     drugs_taken_in,
@@ -20,11 +21,15 @@ _BY_INTENT = CodeSet("T36-T65 T71")
 _ABOUT_INTENT = CodeSet("X71-X83 T14.91 R45.851")
 _VENOMS_AND_FOODS = CodeSet("T61-T64")
 _UNNAMED, _ATTEMPT = CodeSet("T50.90 T50.91 T65.9"), CodeSet("T14.91 X83")
+_ANTIDOTES = CodeSet("T47.6 T48.4 T50.6 T50.7")
+_SELF_HARM = r"suicide attempt|intentional\w*|deliberate\w*|kill \w+self|end \w+ life"
 _INTENTS = {
     "self_harm": "intentional self-harm",
     "assault": "assault",
     "undetermined": "undetermined",
 }
+_CHEMICALS = CodeSet("T52-T55 T60")
+_REACH = 6  # In words.
 _LEAST_CHANCE = 0.05
 
 
@@ -59,14 +64,26 @@ def _substances(
 ) -> list[tuple[DrugRow, Mention]]:
     # A chemical's source or form picks its code, which the name alone does not.
     found = drugs_named_by(sheet, toxic) + drugs_taken_in(sheet, events)
+    if all(DrugRow(*row).poisoning in _UNNAMED for row, _ in found):
+        found += _named_just_before(sheet, events[0])
     rows = [(DrugRow(*row), name) for row, name in found]
     named = [
         (row, name)
         for row, name in rows
         if row.poisoning in DRUGS
+        or (not toxic and row.poisoning in _CHEMICALS)
         or (toxic and not any(name.overlaps(s.mentions[0]) for s in toxic))
     ]
-    return [pair for pair in named if pair[0].poisoning not in _UNNAMED] or named * (not toxic)
+    specific = [pair for pair in named if pair[0].poisoning not in _UNNAMED]
+    taken = [pair for pair in specific if pair[0].poisoning not in _ANTIDOTES]
+    return taken or ([] if toxic else specific or named)
+
+
+def _named_just_before(sheet: Worksheet, event: Mention) -> list[NamedDrug]:
+    """As in "He got into the glipizide. Poisoning.", if only one drug is named there."""
+    near = [m for m in sheet.mentions_of(DRUGS) if 0 <= event.sentence - m.sentence <= 1]
+    drugs = [d for m in near for d in named_drugs(sheet, sheet.sentences.around(m, _REACH))]
+    return drugs[:1] if len({row[0] for row, _ in drugs}) == 1 and not event.flags else []
 
 
 @rule(Step.COMPLETE)
@@ -77,6 +94,9 @@ def intent_of_poisoning(sheet: Worksheet) -> None:
         return
     likely = [m for s in poisonings if s.score > _LEAST_CHANCE for m in s.current]
     usual = intent_of(sheet, likely, _BY_INTENT, _ABOUT_INTENT)
+    # A code that a rule derived has no attributes.
+    if not any(m.attributes.intent for m in likely) and sheet.find(_SELF_HARM, *likely):
+        usual = "self_harm"
     for stem in poisonings:
         own = next(filter(None, (mention.attributes.intent for mention in stem.current)), None)
         intent = own or ("accident" if stem.code in _VENOMS_AND_FOODS else usual)

@@ -13,7 +13,7 @@ from notecoder.code_systems.icd10cm.rules.gestation import (
 from notecoder.code_systems.icd10cm.rules.newborn import BABYS, MOTHERS, is_newborn
 from notecoder.code_systems.icd10cm.rules.siblings import merge, only
 from notecoder.code_systems.icd10cm.rules.tables import by_codes, read_table
-from notecoder.coding.conventions.births import INCIDENTAL, PREGNANT_NOW
+from notecoder.coding.conventions.births import INCIDENTAL, PREGNANT_NOW, TERM_WEEKS
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
@@ -23,6 +23,7 @@ _LEADING, _INSTEAD = by_codes(_TABLE["leading"]), by_codes(_TABLE["instead"])
 _AFTER_DELIVERY = by_codes(_TABLE["after_delivery"])
 EARLY_LOSS = CodeSet("O00-O08 Z33.2")
 _WEEKS, _SUPERVISION = CodeSet("Z3A"), CodeSet("Z34")
+_OF_AN_EARLIER_ONE = CodeSet("O09.1 O09.2 O09.A O26.2")
 _BY_TRIMESTER = CodeSet("O09-O9A Z34")
 _GESTATIONAL_DIABETES, _OTHER_DIABETES = (
     CodeSet("O24.4"),
@@ -51,6 +52,10 @@ _BY_STAGE = [
     ("O25.10", "O25.2", "O25.3"),
     ("O99.891", "O99.892", "O99.893"),
 ]
+_BY_TERM = [
+    *((CodeSet(f"O42.{n}"), f"O42.{n}19", f"O42.{n}2") for n in "019"),
+    (CodeSet("O47"), "O47.00", "O47.1"),
+]
 _FAMILY_OF = {code: family for family in _BY_STAGE for code in family}
 # The last character of gestational diabetes. Insulin outranks tablets, and tablets a diet.
 _CONTROL = {
@@ -61,7 +66,7 @@ _CONTROL = {
 _PARITY = r"(?:g|gravida )(\d)(?: ?p\w*)?|(primi|multi)(?:gravida|para|parous|p)|(first) pregnancy"
 _PRENATAL_VISIT = (
     r"(?:routine|initial|first|return|new) (?:prenatal|antenatal|ob|obstetric)"
-    r"|(?:prenatal|antenatal) (?:visit|check)"
+    r"|(?:prenatal|antenatal) (?:visit|check)|pnv visit|routine pnv"
 )
 _FETUS = r"(?:twin|fetus|baby|triplet) ([abc123])"
 _LEAST_CHANCE = 0.02
@@ -76,7 +81,10 @@ def _is_pregnant(sheet: Worksheet) -> bool:
     """Or was until lately."""
     if sheet.accepted(EARLY_LOSS):
         return False
-    if mothers_codes(sheet):
+    # These codes are for what an earlier pregnancy means for this one.
+    if any(s.code not in _OF_AN_EARLIER_ONE for s in mothers_codes(sheet)):
+        return True
+    if mothers_codes(sheet) and weeks_pregnant(sheet):
         return True
     said = sheet.find(PREGNANT_NOW, *sheet.mentions_of(ABOUT_PREGNANCY))
     return bool(said and not said.is_past and not is_newborn(sheet))
@@ -88,6 +96,14 @@ def puerperal_conditions(sheet: Worksheet) -> None:
         for condition in sheet.accepted(conditions):
             if sheet.find(SINCE_BIRTH, condition, reach=6):
                 merge(sheet, [condition], code, "After a delivery it takes its obstetric code.")
+
+
+@rule(Step.SHARPEN)
+def term_or_preterm(sheet: Worksheet) -> None:
+    for codes, early, at_term in _BY_TERM:
+        if (forms := sheet.accepted(codes)) and (weeks := weeks_pregnant(sheet)):
+            code = early if weeks[0] < TERM_WEEKS else at_term
+            merge(sheet, forms, code, "The code says whether 37 weeks were completed.")
 
 
 @rule(Step.SHARPEN)
@@ -113,7 +129,7 @@ def conditions_in_pregnancy(sheet: Worksheet) -> None:
     now = stage(sheet)
     why = "In pregnancy, a condition takes its obstetric code."
     for condition in sheet.accepted():
-        if now == Stage.PUERPERIUM and not sheet.find(SINCE_BIRTH, condition):
+        if now == Stage.PUERPERIUM and not sheet.find(SINCE_BIRTH, condition, reach=4):
             continue
         code = next((c for codes, c in _LEADING if condition.code in codes), None)
         if condition.code == "D62" and now != Stage.PREGNANCY:
@@ -158,7 +174,7 @@ def routine_prenatal_visit(sheet: Worksheet) -> None:
         mentions := [visit] if visit else [s.mentions[0] for s in sheet.accepted(_SUPERVISION)]
     ):
         return
-    code = "Z34.90"
+    code = next((s.code for s in sheet.accepted(_SUPERVISION)), "Z34.90")
     for found, _ in sheet.search(_PARITY, *about, any_status=True):
         code = "Z34.00" if {"1", "primi", "first"} & {*found.groups()} else "Z34.80"
     why = "A routine prenatal visit takes one code, for a first pregnancy or a later one."

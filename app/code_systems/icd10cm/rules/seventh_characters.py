@@ -8,7 +8,7 @@ from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
 from notecoder.text.assertion import HYPOTHETICAL, NEGATED
 
-HEALING_WOUNDS = CodeSet("S00-T34 M48.4 M48.5 M80 M84.3-M84.7 M97")
+_INJURIES = CodeSet("S00-T34 M48.4 M48.5 M80 M84.3-M84.7 M97")
 _OTHER_HARMS = CodeSet("T36-T88")
 _FIRST_VISIT_ONLY = CodeSet("Y92 Y93 Y99")
 # For a closed fracture or any other injury, an open one, and an open one of Gustilo's type III.
@@ -33,12 +33,15 @@ _IN_RECOVERY = (
 )
 # Anywhere in the note.
 _LATER_VISIT = (
-    r"(?:wound|cast|splint|fracture|burn|postoperative) (?:re)?check(?! (?:in|at|\d\w*|tomorrow)\b)"
-    r"|(?:sutures?|staples?|stitches|cast|pins?) (?:were |was |all )?removed"
+    r"(?:wound|cast|splint|fracture|burn|postoperative) (?:re)?check(?! (?:in|at|with|\d\w*)\b)"
+    r"|(?:sutures?|staples?|stitches|cast|pins?) (?:were |was |all )?removed(?! in \d)"
     r"|(?:suture|staple|cast) removal(?! (?:in|at|\d\w*)\b)"
     r"|healing (?:well|normally|nicely|as expected|routinely)|(?:routine|interval|normal) healing"
     r"|(?:bridging|early|good|abundant) callus|callus formation"
+    r"|was referred to physical therapy|follow ?up (?:visit )?status post"
 )
+_FOR_REHABILITATION = r"rehab\w* (?:after|following)|admitted (?:to|for) (?:\w+ )?rehab\w*"
+_OPENING = 4  # In sentences.
 _STILL_ACTIVE = r"non ?healing|not healing|infected|acute|new|today"
 _REACH = 8  # In words.
 _LEAST_CHANCE = 0.005
@@ -89,9 +92,9 @@ def _has_left(sheet: Worksheet, origin: Mention, effects: list[Suggestion]) -> b
 
 @rule(Step.COMPLETE)
 def phase_of_injury(sheet: Worksheet) -> None:
-    injuries = [s for s in sheet.listed(HEALING_WOUNDS) if s.code[7:] == "A"]
+    injuries = [s for s in sheet.listed(_INJURIES) if s.code[7:] == "A"]
     likely = {s for s in injuries if s.score > _LEAST_CHANCE or s.is_named}
-    usual = _ROUTINE if likely and is_later_visit(sheet) else _ACTIVE
+    usual = _ROUTINE if likely and _is_later_visit(sheet) else _ACTIVE
     for injury in injuries:
         phase, grade = usual, 0
         if injury in likely:
@@ -104,16 +107,17 @@ def phase_of_injury(sheet: Worksheet) -> None:
             _complete(sheet, harm, ["D"])
 
 
-def is_later_visit(sheet: Worksheet) -> bool:
+def _is_later_visit(sheet: Worksheet) -> bool:
+    about = every_sentence(sheet)
     if not sheet.is_outpatient:
-        return False
-    return any(not m.is_past for _, m in sheet.search(_LATER_VISIT, *every_sentence(sheet)))
+        return bool(sheet.find(_FOR_REHABILITATION, *about[:_OPENING]))
+    return any(not said.is_past for _, said in sheet.search(_LATER_VISIT, *about))
 
 
 def _phase(sheet: Worksheet, injury: Suggestion) -> str | None:
     if _is_fracture(sheet, injury):
         # A note on one fracture need not name it again to say how it has united.
-        is_alone = sheet.accepted(HEALING_WOUNDS) == [injury] and sheet.is_outpatient
+        is_alone = sheet.accepted(_INJURIES) == [injury] and sheet.is_outpatient
         for words, phase in _FAULTS.items():
             said = sheet.find(words, injury, reach=_REACH)
             if said or (is_alone and _is_diagnosed(sheet, words)):
@@ -154,7 +158,7 @@ def _complete(sheet: Worksheet, stem: Suggestion, letters: list[str]) -> None:
 
 @rule(Step.COMPLETE)
 def cause_follows_injury(sheet: Worksheet) -> None:
-    injuries = [s for s in sheet.accepted(HEALING_WOUNDS) if s.code[7:]]
+    injuries = [s for s in sheet.accepted(_INJURIES) if s.code[7:]]
     if not any(injury.code[7] not in _ACTIVE for injury in injuries):
         return
     for cause in sheet.listed(EXTERNAL_CAUSES):

@@ -14,7 +14,8 @@ from notecoder.text.assertion import FAMILY, HYPOTHETICAL, PLANNED, SOMEONE_ELSE
 _ABOUT_DOSES = CodeSet("T36-T50 Z79 Z91.1")
 _REASONS = CodeSet("Z91.12-Z91.14 Z91.19")
 _OF_MEDICINES = CodeSet("Z91.12-Z91.14")
-_UNNAMED_DRUG = "T50.906A"
+# Unnamed drugs, and painkillers, which are mostly taken as needed.
+_NO_SET_DOSE = CodeSet("T39.1-T39.9 T50.90")
 _SKIPPED = (
     r"(?:stopped|quit) taking|(?:ran|run|running) out of|miss(?:ed|ing)|skipp(?:ed|ing)|skips"
     r"|non ?(?:complian|adheren)\w+|ration(?:ed|ing)|underdos\w+|forg[eo]t\w*|self discontinued"
@@ -83,5 +84,6 @@ def _lapses(sheet: Worksheet) -> Iterator[tuple[DrugRow, Mention, Mention]]:
         for row, name in named_drugs(sheet, range(start, near.stop), _NOT_A_LAPSE):
             between = range(min(first, name.words[0]), max(first, name.words[-1]) + 1)
             drug = DrugRow(*row)
-            if drug.underdosing not in ("", _UNNAMED_DRUG) and sheet.sentences.is_whole(between):
+            is_prescribed = drug.underdosing and drug.underdosing not in _NO_SET_DOSE
+            if is_prescribed and sheet.sentences.is_whole(between):
                 yield drug, name, said
