@@ -34,6 +34,8 @@ DOCUMENT_BODIES = {
                 "schema": _SCHEMAS.get(format, {"type": "string"}),
                 "example": _EXAMPLES[format],
             }
+            if format in _EXAMPLES
+            else {"schema": {"type": "string", "format": "binary"}}
             for name, format in MEDIA_TYPES.items()
         }
     }
