@@ -25,7 +25,9 @@ def forms_of(sheet: Worksheet, codes: Container[str]) -> list[Suggestion]:
         if sheet.recommends(s)
         or (s.score > _LEAST_CHANCE and s.mentions[0].quality > 0 and not s.overruled)
     ]
-    return forms if sum(form.score for form in forms) >= sheet.threshold else []
+    # Many faint forms are more likely one doubt than one condition.
+    has_leader = forms and forms[0].score >= sheet.threshold / 2
+    return forms if has_leader and sum(form.score for form in forms) >= sheet.threshold else []
 
 
 def places(forms: list[Suggestion]) -> list[Mention]:

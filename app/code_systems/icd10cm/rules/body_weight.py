@@ -46,4 +46,7 @@ def body_mass_index(sheet: Worksheet) -> None:
         for index in sheet.accepted(_ADULT_INDEXES):
             sheet.overrule(index, "It is coded for an adult, beside a diagnosis about weight.")
     else:
+        for index in sheet.accepted(_ADULT_INDEXES):
+            if not sheet.find(r"\d\d(?:\.\d+)?", index, reach=4):
+                sheet.overrule(index, "The note does not give the number.")
         code_stated_index(sheet, _WEIGHT_DIAGNOSES, sheet.listed(_ADULT_INDEXES), _INDEX_FROM)

@@ -41,6 +41,8 @@ _COMPLICATIONS = [
 ]
 _GIVES_WAY = read_table("diabetes")["gives_way"]
 _WITH = r"(?:diabetic|diabetes (?:\w+ ){0,4}(?:with|w|complicated by)) (?:\w+ ){0,2}"
+_REMOVED = r"cataract (?:surgery|extraction|removal)"
+_FROM_IT = r"(?:\w+ ){0,2}(?<!not )(?:from|(?:due|secondary) to) (?:\w+ ){0,3}diabetes"
 _OTHER_CAUSES = (
     r"chemo\w+|\w*platin|\w*taxel|vincristine|alcohol\w*|b12|\w*steroids?|prednisone|dexamethasone"
     r"|trauma\w*|radiation|pressure|venous|stasis|polycystic|lupus|glomerul\w+|iga|lithium"
@@ -92,6 +94,7 @@ def diabetic_complications(sheet: Worksheet) -> None:
         held = sheet.accepted(code_set(code[:5] if code in _RETINOPATHIES else code))
         held = [s for s in held if s.code == code or s.code in _RETINOPATHIES]
         within = [s for s in sheet.named(complication.within) if s.current or sheet.recommends(s)]
+        within = [s for s in within if not sheet.find(_REMOVED, s, reach=2)]
         conditions = sheet.accepted(complication.beside) + within
         # The steroid behind the hyperglycemia is the one behind the diabetes.
         if code != "E09.65" and _has_other_cause(sheet, conditions, complication.words):
@@ -99,7 +102,8 @@ def diabetic_complications(sheet: Worksheet) -> None:
                 sheet.replace([mistaken], f"{kind}.9", "The note gives this another cause.")
             continue
         said = [m for s in conditions for m in s.mentions if _is_named_so(sheet, complication, s)]
-        said += [m for _, m in sheet.search(f"{_WITH}(?:{complication.words})", *mentions)]
+        linked = f"{_WITH}(?:{complication.words})|(?:{complication.words}) {_FROM_IT}"
+        said += [m for _, m in sheet.search(linked, *mentions)]
         if said and not held:
             sheet.derive(code, [forms], said, _WHY)
         for form in sheet.accepted({code}) if not conditions else []:

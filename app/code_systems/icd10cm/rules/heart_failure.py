@@ -43,6 +43,11 @@ def type_of_heart_failure(sheet: Worksheet) -> None:
 
 def _code_for(sheet: Worksheet, mentions: list[Mention]) -> str:
     systolic, diastolic = (is_called(sheet, w, mentions, _OWN) for w in (_SYSTOLIC, _DIASTOLIC))
+    if not systolic and not diastolic:
+        systolic, diastolic = (
+            bool(sheet.find(f"{word} dysfunction", *mentions, reach=10))
+            for word in ("systolic", "diastolic")
+        )
     if (systolic and diastolic) or sheet.find("combined", *mentions, reach=2):
         return f"I50.4{_acuity(sheet, mentions)}"
     if systolic or diastolic:

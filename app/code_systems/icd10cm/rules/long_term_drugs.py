@@ -30,13 +30,25 @@ def long_term_drug(sheet: Worksheet) -> None:
         taken = [m for m in drug.mentions if not _is_passing(sheet, drug, m)]
         if not taken:
             sheet.overrule(drug, "The drug was stopped, or is given only for a spell.")
-        elif said := [m for m in taken if _is_routine(sheet, drug, m)]:
+        elif not _has_rival(sheet, drug) and (
+            said := [m for m in taken if _is_routine(sheet, drug, m)]
+        ):
             sheet.derive(drug.code, [], said, "A drug taken for the long term is coded.")
+
+
+def _has_rival(sheet: Worksheet, drug: Suggestion) -> bool:
+    """The word "steroid" names an inhaled one too."""
+    others = (s for s in sheet.accepted(_DRUGS) if s is not drug)
+    return any(drug.mentions[0].overlaps(m) for s in others for m in s.mentions)
 
 
 def _is_passing(sheet: Worksheet, drug: Suggestion, mention: Mention) -> bool:
     cues = qualifiers(sheet, f"{_STOPPED}|{_FOR_A_SPELL}", [mention], {drug.code}, 3)
-    return any(sheet.sentences.in_one_clause(m.words[0], mention.words[0]) for _, m in cues)
+    sentences, ends = sheet.sentences, (sorted((m.words[0], mention.words[0])) for _, m in cues)
+    return any(
+        sentences.in_one_clause(first, last) and " and" not in sentences.text(range(first, last))
+        for first, last in ends
+    )
 
 
 def _is_routine(sheet: Worksheet, drug: Suggestion, mention: Mention) -> bool:

@@ -22,6 +22,9 @@ _HISTORY = by_codes(_TABLE["history"])
 _SPREAD = spread_pattern(_SITES)
 _CANCERS, _SECONDARIES = CodeSet("C00-C96 Z85"), CodeSet("C77-C79")
 _PRIMARIES = CodeSet("C00-C76 C7A C81-C96 Z85")
+# "Metastatic carcinoma of" one of these names the site of spread.
+_SELDOM_PRIMARY = CodeSet("C78.2 C78.6 C78.7 C79.3 C79.5")
+_METASTATIC_OF = r"metastatic \w+ of"
 _THERAPIES = {
     "chemotherapy": "Z51.11",
     "radiation|radiotherapy": "Z51.0",
@@ -40,7 +43,7 @@ _ACTIVE = r"recurren(?:t|ce)|metasta\w+|active surveillance|watchful waiting"
 # Their last character tells whether they are in remission.
 _OF_THE_BLOOD = CodeSet("C90-C93 C94.0-C94.3 C94.8 C95")
 _LYMPHOMAS = CodeSet("C81-C85")
-_REMISSION = r"(?<!not )in (?:(?!partial)\w+ ){0,2}remission"
+_REMISSION = r"(?<!not )(?<!yet )(?<!never )in (?:(?!partial)\w+ ){0,2}remission"
 _CANCER = r"cancer|malignan\w+|neoplas\w+|\w*carcinoma|lymphoma|leukemia|myeloma|tumor"
 _VAGUE_ANEMIAS = CodeSet("D63.8 D64.9")
 
@@ -63,7 +66,7 @@ def cancer_or_its_history(sheet: Worksheet) -> None:
                 why = "A cancer that is gone and no longer treated takes a history code."
                 sheet.derive(code, [cancer], cancer.mentions, why)
                 sheet.put_aside(cancer, "historical")
-            elif history and any(m.overlaps(history[0].mentions[0]) for m in cancer.mentions):
+            elif history and any(m.overlaps(history[0].mentions[0]) for m in cancer.current):
                 sheet.overrule(history[0], why)
 
 
@@ -95,7 +98,8 @@ def metastatic_sites(sheet: Worksheet) -> None:
             if not sheet.accepted(_PRIMARIES) and not origin[0].mentions[0].is_past:
                 sheet.derive(origin[0].code, cancers[:1], origin[0].mentions, None)
             for mistaken in sheet.accepted({secondary}):
-                sheet.overrule(mistaken, "This site is where the cancer began.")
+                if not (secondary in _SELDOM_PRIMARY and sheet.find(_METASTATIC_OF, mistaken)):
+                    sheet.overrule(mistaken, "This site is where the cancer began.")
 
 
 @rule(Step.LINK)

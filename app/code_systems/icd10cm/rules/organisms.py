@@ -21,7 +21,7 @@ _ORGANISMS = {words: Organism(*codes) for words, codes in _TABLE["organisms"].it
 _ANY_ORGANISM = "|".join(f"(?P<o{n}>{words})" for n, words in enumerate(_ORGANISMS))
 _NOT_INFECTING = r"coloni[sz]\w+|carrier|screen\w*|nares|contamina\w+|cover\w*|empiric\w*"
 TAKES_ORGANISM = CodeSet(
-    "G06 H60 H66 I33.0 J01 J85 J86 K61 K65 L00-L08 M00.0 M00.2 M00.8 M46.2 M72.6 M86 N10-N12"
+    "G06 H60 H66 I33.0 J01 J85 J86 K61 K65 L01-L08 M00.0 M00.2 M00.8 M46.2 M72.6 M86 N10-N12"
     " N13.6 N15.1 N30 N34 N39.0 N41 N45 N61 N70-N76 O23 O86 R78.81 T80.21 T81.4 T82.6 T82.7 T83.5"
     " T83.6 T84.5-T84.7 T85.7"
 )

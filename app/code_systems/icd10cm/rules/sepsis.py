@@ -51,7 +51,7 @@ def organism_of_sepsis(sheet: Worksheet) -> None:
         codes = ["A41.9"]
     if forms:
         settle(sheet, forms, codes, why)
-    elif not sheet.accepted(_SYSTEMIC):
+    elif not sheet.accepted(_SYSTEMIC) and not severe[0].is_past:
         sheet.derive((codes or ["A41.9"])[0], severe[:1], mentions, why)
 
 

@@ -8,7 +8,7 @@ from notecoder.text.sections import SECTION
 
 _LEFT_BY_SURGERY = CodeSet("Z89 Z90 Z93-Z96 Z98.1 Z98.2 Z98.4 Z98.6 Z98.84")
 # These bear on any care that the patient has.
-_ALWAYS_CODED = CodeSet("Z89 Z93 Z94 Z95.0-Z95.5 Z95.81 Z96.41 Z96.6 Z98.2 Z98.84")
+_ALWAYS_CODED = CodeSet("Z89 Z93 Z94 Z95.0-Z95.5 Z95.81 Z96.41 Z96.61-Z96.66 Z98.2 Z98.84")
 _IN_PLACE = (
     r"has an?|status post|in (?:place|situ)|patent|(?:functioning|working) (?:well|normally)"
 )
