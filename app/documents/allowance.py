@@ -1,4 +1,4 @@
-"""The markup that a document and all that it encloses may have between them."""
+"""The markup and the effort that a document and all that it encloses may have between them."""
 
 from notecoder.documents.document import TooLarge
 from notecoder.runtime.interruption import stopping_point
@@ -7,11 +7,14 @@ from notecoder.runtime.interruption import stopping_point
 _MOST_MARKUP = 500_000
 _MOST_SEPARATORS = 150_000
 _PIECES_A_STEP = 1000
+_MOST_UNPACKED_BYTES = 30_000_000
+_MOST_PDF_SECONDS = 60  # By the clock, for a reader that hangs and uses no CPU.
 
 
 class Allowance:
     def __init__(self) -> None:
-        self._markup = self._separators = self._next_stop = 0
+        self._markup = self._separators = self._next_stop = self._unpacked = 0
+        self._seconds = 0.0
 
     def spend(self, pieces: int = 1) -> None:
         self._markup += pieces
@@ -27,3 +30,14 @@ class Allowance:
         if self._separators > _MOST_SEPARATORS:
             raise TooLarge(f"It has over {_MOST_SEPARATORS:,} HL7 separators.")
         self.spend(separators)
+
+    def spend_unpacked(self, size: int) -> None:
+        self._unpacked += size
+        if self._unpacked > _MOST_UNPACKED_BYTES:
+            raise TooLarge("Its text unpacks to over 30 MB.")
+
+    def spend_seconds(self, seconds: float) -> None:
+        self._seconds += seconds
+        if self._seconds > _MOST_PDF_SECONDS:
+            raise TooLarge("The PDF takes too long to read.")
+        stopping_point()

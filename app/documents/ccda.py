@@ -27,6 +27,7 @@ from notecoder.documents.document import (
 )
 from notecoder.documents.header import header_of
 from notecoder.documents.lines import Line, laid_out
+from notecoder.documents.links import cda_link
 from notecoder.documents.markup import parse_xml
 from notecoder.documents.narrative import Narrative
 from notecoder.documents.patient import age_at, setting_of, sex_of
@@ -45,6 +46,7 @@ _STATUSES: dict[str, Caveat] = {
 _WINDOW_BITS = {"DF": -15, "ZL": 15, "GZ": 31}
 _ENCOUNTER_TIME = "componentOf/encompassingEncounter/effectiveTime"
 _SERVICE_TIME = "documentationOf/serviceEvent/effectiveTime"
+_LINKS = ("recordTarget/patientRole/id", "componentOf/encompassingEncounter/id")
 _ENDS = (f"{_ENCOUNTER_TIME}/high", _ENCOUNTER_TIME, f"{_SERVICE_TIME}/high", _SERVICE_TIME)
 # The share of an attached note's words that a narrative has when it is the same note.
 _SAME_NOTE = 0.8
@@ -86,6 +88,7 @@ def read_ccda(text: str, read: ReadAttached, allowance: Allowance) -> Document:
         [began],
         [value(f"{patient}/birthTime")],
         ((each.get("root", ""), each.get("extension", "")) for each in identifiers),
+        *(cda_link(value(path, "root"), value(path, "extension")) for path in _LINKS),
     )
     status = _STATUSES.get(value("statusCode", "code"))
     return document.about(age, sex, setting, day).noting(status).under(header)

@@ -28,6 +28,9 @@ Caveat = Literal[
     "omitted_text",
     "joined_parts",
     "format_mismatch",
+    "unread_pages",
+    "recognized_text",
+    "damaged_document",
 ]
 CAVEATS: dict[Caveat, str] = {
     "draft_document": "The document is a draft, and may change before it is signed.",
@@ -40,6 +43,9 @@ CAVEATS: dict[Caveat, str] = {
     "joined_parts": "The document holds several reports or attachments, which were read as one.",
     "format_mismatch": "The content is not in the format that its name or type says, "
     "and was read as what it is.",
+    "unread_pages": "A page, or much of one, is a scan or a picture, and was not read.",
+    "recognized_text": "The text of a scan was recognized by a machine, and may hold mistakes.",
+    "damaged_document": "Part of the file is damaged, so some of its text may be missing.",
 }
 
 
@@ -53,6 +59,7 @@ class Document:
     caveats: frozenset[Caveat] = frozenset()
     setting: Setting | None = None
     date: datetime.date | None = None  # Of discharge or service.
+    is_laid_out: bool = False  # A PDF or a DOCX, which adds headers and the like to its note.
     header: Header = field(default=Header(), compare=False, repr=False)
 
     @property

@@ -17,7 +17,12 @@ from notecoder.documents.document import (
     check_length,
     several,
 )
-from notecoder.documents.fhir_bundles import as_one_note, check_one_note, with_reports
+from notecoder.documents.fhir_bundles import (
+    as_one_note,
+    best_rendition,
+    check_one_note,
+    with_reports,
+)
 from notecoder.documents.fhir_headers import fhir_header
 from notecoder.documents.fhir_resources import (
     Resource,
@@ -46,7 +51,7 @@ _STATUSES: dict[str, Caveat] = {
     "superseded": "superseded_document",
 }
 # Markup comes first: it says what is a heading, a row or struck out, and plain text cannot.
-_BEST_FIRST = ("ccda", "html", "rtf", "text", "fhir", "hl7", None)
+_BEST_FIRST = ("ccda", "html", "rtf", "text", "fhir", "hl7", "docx", "pdf", None)
 _CARE_TIMES = ("context.period.start", "effectiveDateTime", "effectivePeriod.start")
 _ENDS = ("context.period.end", "effectivePeriod.end", "effectiveDateTime", "event.period.end")
 _CLASSES = ("class.code", "class.coding.code")
@@ -234,9 +239,7 @@ class _Notes:
                 causes.append(str(cause))
         if not renditions:
             raise NoText(causes[0] if causes else _NO_NOTE)
-        best, *others = renditions
-        says_more = any(not set(other.wording) <= set(best.wording) for other in others)
-        return best.noting("unread_attachment" if says_more else None)
+        return best_rendition(renditions)
 
     def _attachment(self, attachment: Resource) -> Document:
         data = text_at(attachment, "data")

@@ -1,7 +1,8 @@
 """What a FHIR note's resource says of its type, its day and its patient."""
 
 from notecoder.documents.fhir_resources import Resource, objects_at, text_at, texts_at
-from notecoder.documents.header import Header, header_of
+from notecoder.documents.header import MOST_IDENTIFIERS, Header, header_of
+from notecoder.documents.links import fhir_link
 
 _CONCEPTS = ("type", "code", "category")
 _TITLES = (
@@ -12,7 +13,8 @@ _WRITTEN = ("content.attachment.creation", "effectiveDateTime", "date", "issued"
 
 
 def fhir_header(holder: Resource, patient: Resource, encounter: Resource) -> Header:
-    identifiers = objects_at(patient, "identifier") + objects_at(holder, "subject.identifier")
+    identifiers = objects_at(patient, "identifier", MOST_IDENTIFIERS)
+    identifiers += objects_at(holder, "subject.identifier", MOST_IDENTIFIERS)
     ids = [(text_at(each, "system"), text_at(each, "value")) for each in identifiers]
     # A local or temporary name, such as "#p" or a UUID, means nothing in another document.
     reference = text_at(holder, "subject.reference").partition("/_history/")[0]
@@ -24,4 +26,6 @@ def fhir_header(holder: Resource, patient: Resource, encounter: Resource) -> Hea
         [text_at(encounter, "period.start")],
         [text_at(patient, "birthDate")],
         ids,
+        fhir_link(holder, ("subject",), patient),
+        fhir_link(holder, ("context.encounter", "encounter"), encounter),
     )

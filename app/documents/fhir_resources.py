@@ -51,8 +51,8 @@ def _values_at(node: Resource, path: str, most: int | None = None) -> list[Any]:
     return values
 
 
-def objects_at(node: Resource, path: str) -> list[Resource]:
-    return [value for value in _values_at(node, path) if isinstance(value, dict)]
+def objects_at(node: Resource, path: str, most: int | None = None) -> list[Resource]:
+    return [value for value in _values_at(node, path, most) if isinstance(value, dict)]
 
 
 def text_at(node: Resource, path: str) -> str:

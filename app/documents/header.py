@@ -3,11 +3,15 @@
 import datetime
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from notecoder.documents.dates import day_of_care
 
+if TYPE_CHECKING:
+    from notecoder.documents.links import Link
+
 _LONGEST_VALUE = 200
-_MOST_IDENTIFIERS = 30
+MOST_IDENTIFIERS = 30
 
 Identifier = tuple[str, str]  # Who issued it, and its value.
 
@@ -19,6 +23,8 @@ class Header:
     admitted: datetime.date | None = None
     born: datetime.date | None = None
     patient_ids: frozenset[Identifier] = frozenset()
+    subject: "Link | None" = None
+    encounter: "Link | None" = None
 
     def within(self, outer: "Header") -> "Header":
         return Header(
@@ -27,6 +33,9 @@ class Header:
             self.admitted or outer.admitted,
             self.born or outer.born,
             self.patient_ids | outer.patient_ids,
+            # The envelope's names are those that its sender knows.
+            outer.subject or self.subject,
+            outer.encounter or self.encounter,
         )
 
 
@@ -40,6 +49,8 @@ def header_of(
     admitted: Iterable[str],
     born: Iterable[str],
     patient_ids: Iterable[Identifier],
+    subject: "Link | None" = None,
+    encounter: "Link | None" = None,
 ) -> Header:
     """Of the times, as HL7's standards write them, the first that names a day counts."""
     identifiers = [(issuer, value) for issuer, value in patient_ids if value]
@@ -48,5 +59,7 @@ def header_of(
         _first_day(written),
         _first_day(admitted),
         _first_day(born),
-        frozenset(identifiers[:_MOST_IDENTIFIERS]),
+        frozenset(identifiers[:MOST_IDENTIFIERS]),
+        subject,
+        encounter,
     )

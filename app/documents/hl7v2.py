@@ -14,11 +14,12 @@ from notecoder.documents.attachments import (
     read_parts,
 )
 from notecoder.documents.dates import day_of_care
-from notecoder.documents.document import Caveat, Document, DocumentError, several
+from notecoder.documents.document import Caveat, Document, DocumentError, NoText, several
 from notecoder.documents.header import Header, header_of
 from notecoder.documents.hl7_reports import reports_of
 from notecoder.documents.hl7_results import result_lines, words_of
 from notecoder.documents.hl7_segments import Segment, parse_segments
+from notecoder.documents.links import Link, hl7_link
 from notecoder.documents.media import format_shown
 from notecoder.documents.patient import age_at, setting_of, sex_of
 
@@ -87,6 +88,9 @@ def _header(segments: list[Segment]) -> Header:
     def values(*places: tuple[str, int], component: int = 1) -> list[str]:
         return [first[name].value(field, component) for name, field in places if name in first]
 
+    def link(place: tuple[str, int]) -> Link | None:
+        return hl7_link("".join(values(place)), "".join(values(place, component=4)))
+
     types = ("TXA", 2), ("OBR", 4), ("OBR", 24)
     listed = first["PID"].components(3, 6) if "PID" in first else ()
     return header_of(
@@ -95,6 +99,8 @@ def _header(segments: list[Segment]) -> Header:
         values(("PV1", 44)),
         values(("PID", 7)),
         (("^".join(parts[3:5]), parts[0]) for parts in listed),
+        link(("PID", 3)),
+        link(("PV1", 19)),
     )
 
 
@@ -139,7 +145,9 @@ def _attached(subtype: str, encoding: str, data: str, read: ReadAttached) -> Doc
         decoded = _from_hex(data) if encoding == "hex" else from_base64(data)
     except DocumentError:
         # What would not have been read need not be whole.
-        if subtype and media_type in ("", "application/pdf"):
+        if media_type == "application/pdf":
+            raise NoText("Its PDF attachment is not valid base64 or hexadecimal.") from None
+        if subtype and not media_type:
             raise not_read() from None
         raise
     return read(decoded, media_type)

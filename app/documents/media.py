@@ -6,7 +6,8 @@ from typing import Literal
 
 from notecoder.text.escapes import without_escapes
 
-Format = Literal["text", "html", "rtf", "fhir", "ccda", "hl7"]
+Format = Literal["text", "html", "rtf", "fhir", "ccda", "hl7", "pdf", "docx"]
+BINARY_FORMATS: tuple[Format, ...] = ("pdf", "docx")
 
 MEDIA_TYPES: dict[str, Format] = {
     "text/plain": "text",
@@ -17,6 +18,8 @@ MEDIA_TYPES: dict[str, Format] = {
     "application/xml": "ccda",
     "text/xml": "ccda",
     "x-application/hl7-v2+er7": "hl7",
+    "application/pdf": "pdf",
+    "application/vnd.openxmlformats-officedocument.wordprocessingml.document": "docx",
 }
 # What EHRs also call them, above all in attachments.
 _ALIASES: dict[str, Format] = {
@@ -28,6 +31,7 @@ _ALIASES: dict[str, Format] = {
     "application/hl7-cda+xml": "ccda",
     "application/hl7-v3+xml": "ccda",
     "text/x-hl7-text+xml": "ccda",
+    "application/x-pdf": "pdf",
     "application/hl7-v2": "hl7",
     "application/hl7-v2+er7": "hl7",
 }
@@ -39,10 +43,17 @@ FORMAT_OF_SUFFIX: dict[str, Format] = {
     ".json": "fhir",
     ".xml": "ccda",
     ".hl7": "hl7",
+    ".pdf": "pdf",
+    ".docx": "docx",
 }
 
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_SIGNATURES: dict[Format, bytes] = {
+    "pdf": rb"(?:\xef\xbb\xbf)?\s{0,9}%PDF-",
+    "docx": rb"PK\x03\x04",
+}
 _BINARY = {
-    "a PDF": rb"\s{0,9}%PDF-",
+    "a PDF": _SIGNATURES["pdf"],
     "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*",
     "a Word, Excel or zip file": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
     "a gzip file": rb"\x1f\x8b",
@@ -71,6 +82,12 @@ def parse_media_type(header: str) -> tuple[str, str | None]:
 
 def format_named(media_type: str) -> Format | None:
     return MEDIA_TYPES.get(media_type) or _ALIASES.get(media_type)
+
+
+def binary_format(data: bytes, named: Format | None) -> Format | None:
+    if named == "pdf" and b"%PDF-" in data[:1024]:  # Viewers pass over what stands before it.
+        return "pdf"
+    return next((name for name, opening in _SIGNATURES.items() if re.match(opening, data)), None)
 
 
 def binary_kind(data: bytes) -> str | None:

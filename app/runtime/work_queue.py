@@ -14,7 +14,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from notecoder.runtime.interruption import on_stopping_point
+from notecoder.runtime.interruption import on_stopping_point, work_seconds
 from notecoder.runtime.stages import timed_stages
 
 T = TypeVar("T")
@@ -158,10 +158,10 @@ class _Lane:
                 job.outcome.set_exception(error)
 
     def _result_of(self, job: _Job) -> Any:
-        started = time.thread_time()
+        started = work_seconds()
 
         def stopping_point() -> None:
-            self._at_stopping_point(time.thread_time() - started)
+            self._at_stopping_point(work_seconds() - started)
             if job.outcome.cancelled():
                 raise _Stopped
 
