@@ -6,6 +6,7 @@ from fastapi import APIRouter, Body, Query, Request, Response
 from pydantic import BaseModel, Field, SkipValidation, model_validator
 from pydantic_core import PydanticCustomError, to_json
 
+from notecoder.api import encounters
 from notecoder.api.batches import BATCH_LIMIT, FailedItem, run_batch
 from notecoder.api.errors import POST_PROBLEMS
 from notecoder.api.raw_bodies import (
@@ -168,4 +169,5 @@ def router(service: Service) -> APIRouter:
         listed = b",".join(each if isinstance(each, bytes) else to_json(each) for each in results)
         return Response(b'{"results":[%b]}' % listed, media_type="application/json")
 
+    routes.include_router(encounters.router(service))
     return routes

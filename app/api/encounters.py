@@ -1,12 +1,14 @@
-"""POST /code-encounter."""
+"""POST /code-encounter, as JSON or as a FHIR Bundle."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query, Request
-from pydantic import Field
+from pydantic import Field, model_validator
+from pydantic_core import PydanticCustomError
 
 from notecoder.api.errors import POST_PROBLEMS
-from notecoder.api.raw_bodies import NoteOptions, refusal
+from notecoder.api.raw_bodies import DocumentRoute, NoteOptions, refusal
 from notecoder.api.schemas import (
     CODE_SYSTEM_MEANING,
     DEFAULT_TOP_K,
@@ -17,11 +19,11 @@ from notecoder.api.schemas import (
     TopK,
 )
 from notecoder.api.service import Service
-from notecoder.api.stay_bodies import DocumentBodies, read_documents
+from notecoder.api.stay_bodies import ENCOUNTER_PATH, DocumentBodies, read_documents, read_notes
 from notecoder.api.strict_route import StrictRoute
 from notecoder.claims.stay.coding import code_stay
 from notecoder.claims.stay.reply import CodedStay
-from notecoder.claims.stay.stay import Stay
+from notecoder.claims.stay.stay import Stay, StayDocument
 from notecoder.coding.claim import HOME
 from notecoder.coding.encounter import Setting
 from notecoder.coding.reply import Patient
@@ -46,6 +48,22 @@ _EXAMPLE = {
         },
     ],
 }
+_NOTE = {
+    "resourceType": "DocumentReference",
+    "content": [{"attachment": {"contentType": "text/plain", "data": "R291dA=="}}],
+}
+_BUNDLE = {"resourceType": "Bundle", "type": "collection", "entry": [{"resource": _NOTE}]}
+_BUNDLE_BODY = {
+    "requestBody": {
+        "content": {"application/fhir+json": {"schema": {"type": "object"}, "example": _BUNDLE}}
+    }
+}
+
+
+class StayOptions(NoteOptions):
+    admitted: Day | None = Field(None, description="It wins over the documents'.")
+    discharged: Day | None = Field(None, description="Another name for `date`, which it wins over.")
+    discharge_status: DischargeStatus = HOME
 
 
 class EncounterRequest(RequestBody):
@@ -56,34 +74,77 @@ class EncounterRequest(RequestBody):
     code_system: CodeSystemName | None = Field(None, description=CODE_SYSTEM_MEANING)
     admitted: Day | None = None
     discharged: Day | None = Field(None, description="It picks the valid codes.")
+    date: Day | None = Field(None, description="Another name for `discharged`, which wins over it.")
     discharge_status: DischargeStatus = HOME
+
+    @model_validator(mode="before")
+    @classmethod
+    def _not_fhir(cls, body: Any) -> Any:
+        if isinstance(body, dict) and "resourceType" in body:
+            advice = "This is a FHIR resource. Send it as application/fhir+json"
+            raise PydanticCustomError("fhir", advice)
+        return body
+
+    def over(self, query: StayOptions) -> StayOptions:
+        """The query's word counts only for what the body leaves out."""
+        given = self.model_dump(
+            exclude={"documents", "patient"}, exclude_unset=True, exclude_none=True
+        )
+        if self.date:
+            given.setdefault("discharged", self.date)
+        patient = self.patient.model_dump(exclude_unset=True) if self.patient else {}
+        return query.model_copy(update=given | patient)
 
 
 def router(service: Service) -> APIRouter:
     routes = APIRouter(tags=["Coding"], responses=POST_PROBLEMS, route_class=StrictRoute)
 
-    def code(body: EncounterRequest, query: NoteOptions) -> CodedStay:
-        coder = service.models.coder_for(body.code_system or query.code_system)
-        stay = Stay(
-            read_documents(body.documents),
-            body.setting or query.setting,
-            body.patient or query.patient,
-            body.admitted,
-            body.discharged or query.date,
-            body.discharge_status,
-        )
-        return code_stay(coder, stay, id=body.id, top_k=body.top_k)
+    async def code(
+        request: Request, read: Callable[[], list[StayDocument]], options: StayOptions
+    ) -> CodedStay:
+        def job() -> CodedStay:
+            coder = service.models.coder_for(options.code_system)
+            stay = Stay(
+                read(),
+                options.setting,
+                options.patient,
+                options.admitted,
+                options.discharged or options.date,
+                options.discharge_status,
+            )
+            coded = code_stay(coder, stay, id=options.id, top_k=options.top_k)
+            service.metrics.note_coded(sum(len(each.text) for each in coded.documents), coded)
+            return coded
 
-    @routes.post("/code-encounter")
+        try:
+            return await service.run(request, job)
+        except DocumentError as error:
+            raise refusal(error) from None
+
+    async def code_bundle(request: Request, query: Annotated[StayOptions, Query()]) -> CodedStay:
+        data, media_type = await request.body(), request.headers["content-type"]
+        return await code(request, lambda: read_notes(data, media_type), query)
+
+    # OpenAPI has one operation for a path, so the JSON route describes both.
+    routes.add_api_route(
+        ENCOUNTER_PATH,
+        code_bundle,
+        methods=["POST"],
+        include_in_schema=False,
+        route_class_override=DocumentRoute,
+    )
+
+    @routes.post(ENCOUNTER_PATH, openapi_extra=_BUNDLE_BODY)
     async def code_encounter(
         request: Request,
         body: Annotated[EncounterRequest, Body(examples=[_EXAMPLE])],
-        query: Annotated[NoteOptions, Query()],
+        query: Annotated[StayOptions, Query()],
     ) -> CodedStay:
-        """One claim for all the documents of a stay."""
-        try:
-            return await service.run(request, lambda: code(body, query))
-        except DocumentError as error:
-            raise refusal(error) from None
+        """One claim for all the documents of a stay.
+
+        Send JSON, or a FHIR Bundle of one patient's notes with the options in the query. A field
+        of a JSON body wins over the query.
+        """
+        return await code(request, lambda: read_documents(body.documents), body.over(query))
 
     return routes

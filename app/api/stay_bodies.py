@@ -16,8 +16,10 @@ from notecoder.claims.stay.stay import (
 )
 from notecoder.documents.attachments import from_base64
 from notecoder.documents.document import LONGEST_NOTE, Document, DocumentError
-from notecoder.documents.formats import read_document
+from notecoder.documents.formats import read_bundle, read_document
 from notecoder.runtime.stages import stage
+
+ENCOUNTER_PATH = "/code-encounter"
 
 
 class DocumentBody(StrictBody):
@@ -71,5 +73,15 @@ def read_documents(bodies: Sequence[DocumentBody]) -> list[StayDocument]:
             except DocumentError as error:
                 raise type(error)(f"documents.{index}: {error}") from None
             characters += len(documents[-1].content.text)
+            check_size(len(documents), characters)
+    return documents
+
+
+def read_notes(bundle: bytes, media_type: str) -> list[StayDocument]:
+    documents, characters = [], 0
+    with stage("document"):
+        for note in read_bundle(bundle, media_type):
+            documents.append(StayDocument(note))
+            characters += len(note.text)
             check_size(len(documents), characters)
     return documents

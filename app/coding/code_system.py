@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from notecoder.coding.claim import Billing
+from notecoder.coding.course import Course
 from notecoder.coding.labels.facts import Kind
 from notecoder.coding.labels.space import LabelSpace
 
@@ -50,3 +51,4 @@ class CodeSystem:
     rules: tuple["Rule", ...]  # In order. Those of Step.COMPLETE complete the stems.
     claim_order: Callable[["Worksheet"], Sequence]
     billing: Billing
+    course: Course

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from threadpoolctl import threadpool_limits
 
-from notecoder.coding.admission import poa_indicators
+from notecoder.coding.admission import date_onsets, has_poa, timeline_of_note
 from notecoder.coding.analysis import Analysis, analyse
 from notecoder.coding.claim import HOME
 from notecoder.coding.conventions.draft import draft_worksheet
@@ -50,10 +50,14 @@ def finished_worksheet(
     stopping_point()
     with stage("rules"):
         sheet = draft_worksheet(analysis, chances, ranker.threshold, knowledge)
-        for rule in rules:
-            stopping_point()
-            rule(sheet)
+        apply_rules(sheet, rules)
     return sheet
+
+
+def apply_rules(sheet: Worksheet, rules: Iterable[Rule]) -> None:
+    for rule in rules:
+        stopping_point()
+        rule(sheet)
 
 
 class Coder:
@@ -96,7 +100,6 @@ class Coder:
         check_date(self.knowledge, encounter.date)
         analysis = analyse(text, encounter, self.knowledge, self.network)
         sheet = finished_worksheet(analysis, self.ranker, self.knowledge)
-        quotes = Quotes(analysis.matched_note.note)
-        return Worked(
-            sheet, quotes, poa_indicators(sheet), self.knowledge.system.claim_order(sheet)
-        )
+        note = analysis.matched_note.note
+        poa = date_onsets(sheet, timeline_of_note(note, sheet)) if has_poa(sheet) else {}
+        return Worked(sheet, Quotes(note), poa, self.knowledge.system.claim_order(sheet))

@@ -18,7 +18,7 @@ from notecoder.text.sections import SECTIONS
 
 Probability = Annotated[float, Field(ge=0, le=1)]
 Age = Annotated[float, Field(ge=0, lt=125, allow_inf_nan=False)]
-_WARNINGS = ["nothing_recommended", "code_set_outdated", "document_left_out", *CAVEATS]
+_WARNINGS = ["nothing_recommended", "code_set_outdated", "outside_stay", *CAVEATS]
 
 
 class Evidence(BaseModel):

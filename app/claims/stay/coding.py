@@ -1,26 +1,19 @@
-"""Codes a stay."""
+"""Codes a stay: one claim for all its documents."""
 
 import datetime
-from itertools import accumulate
 
+from notecoder.claims.stay.chart import Chart, chart_of
+from notecoder.claims.stay.drafts import draft_documents
+from notecoder.claims.stay.earlier_problems import earlier_problems
 from notecoder.claims.stay.reply import CodedStay, ReadDocument
-from notecoder.claims.stay.stay import Stay, check_size
-from notecoder.coding.coder import Coder
-from notecoder.coding.encounter import DEFAULT_SETTING, Encounter
-from notecoder.coding.quotes import Quotes
+from notecoder.claims.stay.stay import Stay
+from notecoder.claims.stay.timeline import timeline_of
+from notecoder.claims.stay.worksheet import merged_worksheet
+from notecoder.coding.admission import date_onsets, has_poa
+from notecoder.coding.coder import Coder, apply_rules, check_date
+from notecoder.coding.document import with_nothing_recommended
 from notecoder.coding.report import Worked, report
-
-
-def work_stay(coder: Coder, stay: Stay, today: datetime.date | None = None) -> Worked:
-    """The stay's finished worksheet, and the evidence for any of its mentions."""
-    texts = [document.content.text for document in stay.documents]
-    check_size(len(texts), sum(map(len, texts)))
-    day = stay.discharged or today or datetime.date.today()
-    encounter = Encounter(stay.setting or DEFAULT_SETTING, stay.patient.age, stay.patient.sex, day)
-    worked = coder.work("\n\n".join(texts), encounter)
-    starts = [0, *accumulate(len(text) + 2 for text in texts[:-1])]
-    quotes = Quotes(worked.quotes.note, starts, range(len(texts)))
-    return Worked(worked.sheet, quotes, worked.poa, worked.sequence)
+from notecoder.runtime.stages import stage
 
 
 def code_stay(
@@ -32,16 +25,37 @@ def code_stay(
     today: datetime.date | None = None,
 ) -> CodedStay:
     """Raises a DocumentError for a stay that is too large, or is of two patients."""
+    chart = chart_of(stay, today)
     coded = report(
-        work_stay(coder, stay, today),
+        _worked(coder, chart),
         coder.identity,
         id=id,
         top_k=top_k,
-        patient=stay.patient,
+        patient=chart.patient,
         discharge_status=stay.discharge_status,
     )
+    if chart.is_cancelled:
+        coded = with_nothing_recommended(coded, top_k)
+    coded.warnings += chart.warnings()
     documents = [
-        ReadDocument(type=d.type or "other", date=d.date, text=d.content.text, used=True)
-        for d in stay.documents
+        ReadDocument(type=e.type, date=e.date, text=e.content.text, used=not e.left_out)
+        for e in sorted(chart.entries, key=lambda entry: entry.index)
     ]
-    return CodedStay(**dict(coded), admitted=stay.admitted, documents=documents)
+    return CodedStay(**dict(coded), admitted=chart.admitted, documents=documents)
+
+
+def work_stay(coder: Coder, stay: Stay, today: datetime.date | None = None) -> Worked:
+    """The stay's finished worksheet, and the evidence for any of its mentions."""
+    return _worked(coder, chart_of(stay, today))
+
+
+def _worked(coder: Coder, chart: Chart) -> Worked:
+    system = coder.knowledge.system
+    check_date(coder.knowledge, chart.encounter.date)
+    drafts = draft_documents(coder, chart)
+    with stage("rules"):
+        sheet = merged_worksheet(drafts)
+        apply_rules(sheet, [earlier_problems(drafts.quotes.note, chart.admitted), *system.rules])
+        poa = {} if sheet.is_outpatient else date_onsets(sheet, timeline_of(chart, drafts))
+        sequence = system.claim_order(sheet)
+    return Worked(sheet, drafts.quotes, poa if has_poa(sheet) else {}, sequence)

@@ -2,11 +2,12 @@
 
 from notecoder.code_systems.icd10cm import notation, rules
 from notecoder.code_systems.icd10cm.billing.billing import Icd10Billing
-from notecoder.code_systems.icd10cm.code_sets import STATUSES
+from notecoder.code_systems.icd10cm.code_sets import STATUSES, CodeSet
 from notecoder.code_systems.icd10cm.rules.tables import read_table
 from notecoder.code_systems.icd10cm.sequence import claim_order
 from notecoder.coding.code_system import CodeSystem, Notation
 from notecoder.coding.conventions.rule import rules_in, with_precisions
+from notecoder.coding.course import Course
 
 ICD10CM = CodeSystem(
     name="icd10cm",
@@ -24,4 +25,5 @@ ICD10CM = CodeSystem(
     rules=with_precisions(rules_in(rules.__name__), read_table("precision")),
     claim_order=claim_order,
     billing=Icd10Billing(),
+    course=Course.read(read_table("course"), CodeSet),
 )

@@ -98,14 +98,18 @@ def note_attributes(sheet: Worksheet, note: Note, reading: Reading) -> None:
 
 
 def _note_denials(sheet: Worksheet, analysis: Analysis) -> None:
+    for label, denial in denials(analysis):
+        if suggestion := sheet.suggestions.get(sheet.labels.codes[label]):
+            suggestion.denial = denial
+
+
+def denials(analysis: Analysis) -> Iterator[tuple[int, Mention]]:
+    """Each label that the note plainly denies, and the last place where it does."""
     dropped = analysis.candidates.dropped
-    plain = (dropped.flags & NEGATED > 0) & (dropped.quality > PLAIN_QUALITY)
-    rows = np.flatnonzero(plain & np.isin(dropped.label, analysis.candidates.labels))
+    rows = np.flatnonzero((dropped.flags & NEGATED > 0) & (dropped.quality > PLAIN_QUALITY))
     rows = rows[np.argsort(-dropped.first[rows], kind="stable")]
     last = dropped.take(rows[turn_in_group(dropped.label[rows]) == 0])
-    denials = _mentions(last, analysis.matched_note.note)
-    for label, denial in zip(last.label.tolist(), denials, strict=True):
-        sheet.suggestions[sheet.labels.codes[label]].denial = denial
+    return zip(last.label.tolist(), _mentions(last, analysis.matched_note.note), strict=True)
 
 
 def _note_dropped(sheet: Worksheet, analysis: Analysis, knowledge: Knowledge) -> None:
