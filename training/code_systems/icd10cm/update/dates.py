@@ -50,11 +50,13 @@ def effective_date(
         raise UserError(f"{name} is of FY{year}, but --effective {given} is in another year.")
     if not release.listings:
         known = last_change(labels, "diagnosis")
-        if year and not fiscal_year(known) <= year <= int(labels.period[1][:4]):
+        if year > int(labels.period[1][:4]):
             raise UserError(
-                f"{name} is of FY{year}, but the bundle's diagnoses are FY{fiscal_year(known)}'s."
-                + " Add that year's order file or tabular list." * (year > fiscal_year(known))
+                f"{name} is of FY{year}, whose codes the bundle lacks."
+                " Add that year's order file or tabular list."
             )
+        if 0 < year < fiscal_year(known):
+            raise UserError(f"{name} is of FY{year}, older than the bundle's codes of {known}.")
         return known
     if not given and not year:
         raise UserError(

@@ -43,6 +43,9 @@ def _unpacked(name: str, content: bytes, depth: int) -> Iterator[Download]:
                 yield from _unpacked(name, source.read(_MOST_BYTES), depth + 1)
         elif content.startswith(_ZIP):
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                # One that is cut short can pass for an archive inside it.
+                if all(member.header_offset for member in archive.infolist()):
+                    raise zipfile.BadZipFile("it is cut short")
                 if "xl/workbook.xml" in archive.namelist():
                     yield Download(name, content)
                     return

@@ -66,7 +66,8 @@ def _stems_to_name(labels: LabelSpace, release: Release, changes: Changes) -> di
     Codes that an earlier run added count too, so the index may come after the order file.
     """
     since = first_day(fiscal_year(changes.day)).isoformat()
-    kinds = release.listings.keys() or {"diagnosis"}
+    has_names = release.index or release.drugs or release.neoplasms
+    kinds = {*release.listings, *(["diagnosis"] if has_names else [])}
     codes = [c for c, days in labels.lifetimes.items() if days[0] >= since and kind_of(c) in kinds]
     found = {}
     for code in filter(labels.is_billable, [*codes, *changes.titles]):

@@ -40,9 +40,11 @@ def _new_titles(old: LabelSpace, release: Release, changes: Changes) -> dict[str
         c: entry.title for each in release.listings.values() for c, entry in each.codes.items()
     }
     for code in changes.added:
-        # The rules look a code's category up, and a plain codes file has no headings.
+        # A plain codes file has no headings, but the rules and the indexes name these two.
         heading = table_heading(code) if kind_of(code) == "procedure" else category(code)
         titles.setdefault(heading, titles[code].partition(",")[0])
+        if code[7:]:
+            titles.setdefault(code[:7].rstrip("X."), titles[code].rsplit(",", 1)[0])
     new = {code: titles[code] for code in sorted(titles) if code not in old.index}
     sections = {release.tabular[c].parent or "" for c in new if c in release.tabular}
     fresh = sorted(section for section in sections if "-" in section and section not in old.index)

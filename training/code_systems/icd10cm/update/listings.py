@@ -17,6 +17,8 @@ _STARTS_LIKE = {
     _ORDER_LINE: re.compile(r"\d{5} [\dA-Z ]{7} [01] "),
     _CODES_LINE: re.compile(r"(?=\S{0,6}\d)[\dA-Z.]{3,8} +\S"),
 }
+_HAS_CODE = re.compile(r"(?<![A-Z])[A-Z]\d\d\w{0,4}\s|\d[\dA-Z]{6}\s")
+_BLANKS = str.maketrans("\xa0\0\x1a", "   ")
 
 
 class Form(IntEnum):
@@ -41,14 +43,13 @@ class Listing:
 
 def read_listing(name: str, text: str) -> Listing | None:
     """None if it is another kind of file. One line that can't be read would retire a code."""
-    lines = {
-        n: line.strip() for n, line in enumerate(text.splitlines(), 1) if line.strip(" \t\x1a")
-    }
+    text = text.translate(_BLANKS)
+    lines = {n: line.strip() for n, line in enumerate(text.splitlines(), 1) if line.strip()}
     for form, pattern in ((Form.ORDER, _ORDER_LINE), (Form.CODES, _CODES_LINE)):
         alike = [n for n, line in lines.items() if _STARTS_LIKE[pattern].match(line)]
         if 2 * len(alike) > len(lines):
             # What stands above the first code is a title.
-            body = {n: line for n, line in lines.items() if n >= alike[0]}
+            body = {n: line for n, line in lines.items() if n >= alike[0] or _HAS_CODE.search(line)}
             return _listing(name, form, {n: pattern.fullmatch(line) for n, line in body.items()})
     return None
 

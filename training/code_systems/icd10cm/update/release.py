@@ -181,7 +181,7 @@ class _Reader:
         cells = (cell.upper() for row in rows[header + 1 :] for cell in row[column : column + 1])
         if not (codes := [code for cell in cells if (code := parse(cell, "diagnosis"))]):
             return None
-        if year := re.fullmatch(r"Order(\d\d)", rows[header][0]):
+        if year := re.search(r"\border(\d\d)\b", " ".join(rows[header]).lower()):
             self._release.years[name] = 2000 + int(year[1])
         # CMS's archive also has the year's additions and deletions, in the same layout.
         self._release.poa_exempt = max(self._release.poa_exempt, codes, key=len)

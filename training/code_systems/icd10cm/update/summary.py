@@ -59,7 +59,7 @@ def _remarks(old: Knowledge, new: Knowledge, release: Release, changes: Changes)
             yield f"No file listed the {name}, so their code set stays as it was."
     if fiscal_year(changes.day) > int(old.labels.period[1][:4]) + 1:
         yield (
-            f"Warning: years were skipped. Dates from {old.labels.period[1]} to {changes.day}"
+            f"Warning: years were skipped. Dates between {old.labels.period[1]} and {changes.day}"
             f" get {old.edition}'s codes. To mend that, update one year at a time."
         )
     diagnoses = [code for code in changes.added if kind_of(code) == "diagnosis"]
