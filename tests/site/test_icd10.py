@@ -3,6 +3,7 @@
 import csv
 import datetime
 import gzip
+from dataclasses import replace
 
 import pytest
 
@@ -10,6 +11,7 @@ from notecoder.code_systems.registry import load_knowledge
 from notecoder.errors import UserError
 from notecoder.training.coding.options import open_bundle
 from notecoder.training.site.codes import Fault, read_codes
+from notecoder.training.site.knowledge import with_counts
 from notecoder.training.site.notes import read_coded_table, read_mimic
 from tests.site.tables import write_csv
 
@@ -58,6 +60,14 @@ def test_a_note_is_judged_on_a_day_when_its_codes_were_valid(icd10, tmp_path):
     table = write_csv(tmp_path / "notes.csv", [["Cough.", "I10 R05", 1], ["Cough.", "R05.9", 2]])
     dates = [note.date for note in read_coded_table(table, icd10, "inpatient").notes]
     assert dates == [datetime.date(2021, 9, 30), datetime.date.today()]
+
+
+def test_a_sites_counts_go_to_stems_and_leave_the_dates_and_twins(icd10, tmp_path):
+    table = write_csv(tmp_path / "notes.csv", [["Left knee pain.", "M25562", 1]])
+    notes = read_coded_table(table, icd10, "inpatient").notes
+    tuned = with_counts(icd10, notes, notes, keep=False)
+    assert tuned.facts.log_uses.nonzero()[0].tolist() == [icd10.labels.index["M25.569"]]
+    assert replace(tuned.labels, counts=icd10.labels.counts) == icd10.labels
 
 
 def test_mimic_iv_gives_each_system_its_own_stays(icd10, knowledge, tmp_path):
