@@ -38,6 +38,8 @@ _SOFT_TISSUE = Procedures("0[HJK]")
 _WOUNDS = CodeSet("L02 L03 L89 L97 M72.6 S01 S11 S21 S31 S41 S51 S61 S71 S81 S91 T20-T25")
 # Sterilization is of both tubes, whatever else the note says is on the left.
 _ALWAYS_BOTH = Procedures("0U[BL5]7 0V.[3Q] B")
+# An ileocolectomy is on the right without saying so.
+_SIDE_BY_NAME = Procedures("02 0D 0F")
 _UNLIKELY = 0.02  # Below it only the best mention is read, since a note has a hundred such.
 
 
@@ -65,6 +67,14 @@ class Completer:
                 ]
         sited = at_sites(sheet, code, mentions) or self._at_the_wound(code) or [code]
         return list(dict.fromkeys(c for site in sited for c in self._sided(site, mentions)))
+
+    def lacks_a_side(self, suggestion: Suggestion) -> bool:
+        """Its code says left or right, and nothing in the note does."""
+        code, labels = suggestion.code, self._sheet.labels
+        if code in _ALWAYS_BOTH or code in _SIDE_BY_NAME or not has_sides(labels, code):
+            return False
+        is_sided = side_in(labels.title(code)) in ("left", "right")
+        return is_sided and not (sides_stated(self._sheet, suggestion.mentions) or self._only_side)
 
     def _shared_approach(self, code: str) -> str:
         if not is_incised(code):

@@ -166,3 +166,11 @@ def integral_steps(sheet: Worksheet) -> None:
             is_attempt = step.code[2:5:2] == "J4" and sheet.find(CONVERTED, step)
             if not is_attempt and (main := sheet.accepted(operations)):
                 sheet.overrule(step, f"It is part of {main[0].code}, and not coded apart.")
+
+
+@rule(Step.CHECK)
+def side_is_never_guessed(sheet: Worksheet) -> None:
+    """PCS has no value for a side that is not stated."""
+    completer = Completer(sheet)
+    for operation in filter(completer.lacks_a_side, sheet.accepted(PROCEDURES)):
+        sheet.overrule(operation, "The code needs a side, and the note gives none.")

@@ -2,6 +2,7 @@
 
 import re
 
+from notecoder.code_systems.icd10cm.body_parts import PartSides
 from notecoder.code_systems.icd10cm.code_sets import CodeSet
 from notecoder.code_systems.icd10cm.completion import choices, details, twin_with
 from notecoder.code_systems.icd10cm.twins import is_one_character_off, without_details, without_side
@@ -11,14 +12,6 @@ from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
 
 _DIAGNOSES = CodeSet("A00-Z99")
-# The parts that a note examines on one side, and then names without it.
-_REGIONS = [
-    CodeSet("M00-M99 S40-S99 G56 G57 I82.4 I82.5 L03.0 L03.1 L97 R22.3 R22.4 T84"),
-    CodeSet("H00-H59 S05"),
-    CodeSet("H60-H95"),
-    CodeSet("C50 D05 D24 N60-N64"),
-]
-_PART = re.compile(r"\b(?:shoulder|elbow|wrist|hand|finger|thumb|hip|knee|ankle|foot|toe)\b")
 # Titles name these limbs in other words than notes do.
 _LIMBS = {
     "lower": r"legs?|lower (?:extremit\w+|limbs?)|calf|shin|thigh|foot|ankle",
@@ -37,8 +30,9 @@ def part_with_a_side(sheet: Worksheet) -> None:
             continue
         sided = [c for c in _neighbours(sheet, vague.code) if details(sheet, c).side == "right"]
         if sided and sides_stated(sheet, vague.mentions):
-            stems = (sheet.labels.twins(code)[0] for code in sided)
-            for stem in [stem for stem in stems if _names_its_part(sheet, vague, stem)][:1]:
+            stems = [sheet.labels.twins(code)[0] for code in sided]
+            shared = set.intersection(*(_words(sheet, code) for code in (vague.code, *stems)))
+            for stem in [s for s in stems if _names(sheet, vague, _words(sheet, s) - shared)][:1]:
                 sheet.replace([vague], stem, "The note names the part and its side.")
 
 
@@ -46,33 +40,20 @@ def _is_sideless(sheet: Worksheet, code: str) -> bool:
     return "unspecified" in sheet.labels.title(code) and choices(sheet, code, "side") == {""}
 
 
-def _names_its_part(sheet: Worksheet, vague: Suggestion, stem: str) -> bool:
-    added = _words(sheet, stem) - _words(sheet, vague.code) - _ANY_LIMB
-    return bool(added) and all(sheet.find(_LIMBS.get(w, f"{w}s?"), vague, reach=6) for w in added)
+def _names(sheet: Worksheet, vague: Suggestion, part: set[str]) -> bool:
+    words = part - _ANY_LIMB
+    return bool(words) and all(sheet.find(_LIMBS.get(w, f"{w}s?"), vague, reach=6) for w in words)
 
 
 @rule(Step.COMPLETE)
 def side(sheet: Worksheet) -> None:
     sided = [s for s in sheet.listed(_DIAGNOSES) if len(choices(sheet, s.code, "side")) > 1]
-    stated = {s: sides_stated(sheet, s.current or s.mentions) for s in sided}
-    witnesses = {s: sides for s, sides in stated.items() if sides and s.is_named and not s.is_past}
+    parts = PartSides(sheet)
     for suggestion in sided:
-        sides = stated[suggestion] or _sides_of_its_region(sheet, suggestion, witnesses)
+        sides = sides_stated(sheet, suggestion.current or suggestion.mentions)
+        if not sides and suggestion.current:
+            sides = parts.of(suggestion.code)
         sheet.complete(suggestion, _codes_for(sheet, suggestion, sides))
-
-
-def _sides_of_its_region(
-    sheet: Worksheet, suggestion: Suggestion, witnesses: dict[Suggestion, frozenset[str]]
-) -> frozenset[str]:
-    """As in "Right knee pain ... Impression: meniscal tear", where the note has only one side."""
-    region = next((codes for codes in _REGIONS if suggestion.code in codes), ())
-    own = set(_PART.findall(sheet.labels.title(suggestion.code)))
-    parts = {
-        s: set(_PART.findall(sheet.labels.title(s.code))) for s in witnesses if s.code in region
-    }
-    alike = [s for s in parts if own & parts[s]] or [s for s in parts if not (own and parts[s])]
-    found = {witnesses[s] for s in alike if suggestion.current}
-    return found.pop() if len(found) == 1 else frozenset()
 
 
 def _codes_for(sheet: Worksheet, suggestion: Suggestion, sides: frozenset[str]) -> list[str]:
