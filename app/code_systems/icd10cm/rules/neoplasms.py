@@ -117,8 +117,14 @@ def unknown_primary(sheet: Worksheet) -> None:
     secondaries = sheet.accepted(_SECONDARIES)
     if secondaries and (said := sheet.find(UNKNOWN_PRIMARY, *secondaries)):
         sheet.derive("C80.1", secondaries[:1], [said], "A primary of unknown site is coded too.")
-    elif sheet.accepted(code_set("C00-C76 C7A C81-C96")):
-        for vague in sheet.accepted({"C80.1"}):
+
+
+@rule(Step.PRUNE)
+def known_primary(sheet: Worksheet) -> None:
+    for vague in sheet.accepted({"C80.1"}):
+        if sheet.accepted(code_set("C00-C76 C7A C81-C96")) and not sheet.find(
+            UNKNOWN_PRIMARY, vague
+        ):
             sheet.overrule(vague, "The note says where the cancer began.")
 
 

@@ -132,6 +132,9 @@ def sequelae_are_not_history(sheet: Worksheet) -> None:
     for history in sheet.accepted({_HISTORY}) if sequelae else []:
         if not sheet.find("transient", history, reach=0):
             sheet.overrule(history, "The history code is for a stroke that left no deficit.")
+    for stroke in sheet.accepted(_STROKES) if sequelae else []:
+        if all(any(m.overlaps(n) for s in sequelae for n in s.mentions) for m in stroke.mentions):
+            sheet.put_aside(stroke, "combined")
     for vague in (s for s in sequelae if s.code[5:] == "0"):
         if any(s.code[5:] != "0" for s in sequelae):
             sheet.overrule(vague, "The note says what the stroke has left.")
