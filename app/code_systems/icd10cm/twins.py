@@ -64,7 +64,9 @@ def without_side(text: str) -> str:
 
 
 def is_one_character_off(code: str, other: str) -> bool:
-    return sum(a != b for a, b in zip(code[:7].ljust(7), other[:7].ljust(7), strict=True)) == 1
+    """The seventh counts only where all the others agree: an eye's side can stand there."""
+    differing = sum(a != b for a, b in zip(code[:7].ljust(7), other[:7].ljust(7), strict=True))
+    return differing == 1 or (not differing and code != other)
 
 
 def families(titles: Mapping[str, str]) -> Iterator[list[str]]:

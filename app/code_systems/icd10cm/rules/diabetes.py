@@ -147,8 +147,7 @@ def grade_of_retinopathy(sheet: Worksheet) -> None:
     edema = "1" if sheet.find("macular edema|dme|csme", *forms) else "9"
     code = f"{forms[0].code[:3]}.3{grade}{edema}"
     if grade != "1":
-        has_side = sheet.find("left|right|both|bilateral", *forms, any_status=True)
-        code = sheet.labels.twins(f"{code}1")[0] if has_side else f"{code}9"
+        code = sheet.labels.twins(f"{code}9")[0]
     settle(sheet, forms, [code], "Retinopathy takes one code for its grade and macular edema.")
     for part in sheet.accepted({"H35.81"}) if edema == "1" else []:
         sheet.put_aside(part, "combined")
