@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
+from notecoder.coding.claim_tables import ClaimTables
 from notecoder.coding.conventions.mention import Mention
 from notecoder.coding.encounter import Encounter
 
@@ -63,6 +64,13 @@ class OpenDetail(NamedTuple):
 
 class Billing:
     """As it is for a system that no payer groups any more."""
+
+    tables: ClaimTables
+    exclusion_note = "Excludes"  # What its tabular list calls one.
+
+    def may_be_unrelated(self, knowledge: "Knowledge", noted: str, cited: str) -> bool:
+        """Of two codes that an exclusion note parts, where its `tables` do not say."""
+        return True
 
     def severity(self, code: str, encounter: Encounter) -> Severity | None:
         return None

@@ -15,7 +15,15 @@ from notecoder.tables.sheets import UnreadableWorkbook
 from notecoder.tables.workbooks import read_sheets
 from notecoder.text.decoding import MARK_ERRORS, decode
 
-__all__ = ["TABLE_SUFFIXES", "MissingColumns", "Row", "TableError", "read_table", "scan_table"]
+__all__ = [
+    "TABLE_SUFFIXES",
+    "MissingColumns",
+    "Row",
+    "TableError",
+    "read_table",
+    "rows_of",
+    "scan_table",
+]
 
 _JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
 TABLE_SUFFIXES = frozenset([".csv", ".tsv", ".tab", ".psv", ".xlsx", ".xls", *_JSON_LINES_SUFFIXES])
@@ -27,7 +35,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> Iterator[Row]:
     """Stream the rows that are not wholly empty. Case and spacing in column names don't matter."""
-    for row in _rows(Table(path, required, optional, archive=False)):
+    for row in rows_of(Table(path, required, optional, archive=False)):
         if row.fault:
             raise TableError(path, row.fault, row.number, row.sheet)
         yield row
@@ -41,10 +49,10 @@ def scan_table(
     A bad row comes with its `fault`, and only those cells that can be trusted. A JSON number is
     the text that was written.
     """
-    return _rows(Table(path, required, optional, archive=True, id_column=id_column))
+    return rows_of(Table(path, required, optional, archive=True, id_column=id_column))
 
 
-def _rows(table: Table) -> Iterator[Row]:
+def rows_of(table: Table) -> Iterator[Row]:
     try:
         with table.path.open("rb") as file:
             for row in _read(file, table):

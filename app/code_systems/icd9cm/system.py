@@ -26,5 +26,5 @@ ICD9CM = CodeSystem(
     rules=with_precisions(rules_in(rules.__name__), read_table("precision")),
     claim_order=claim_order,
     billing=Icd9Billing(),
-    course=Course.read(read_table("course"), CodeSet),
+    course=Course.read(read_table("course"), CodeSet, CodeSet),
 )

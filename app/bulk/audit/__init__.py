@@ -1,0 +1,1 @@
+"""`notecoder check`: a table of claims in, and their findings out."""

@@ -1,0 +1,1 @@
+"""A list of codes -> what is wrong with it."""
