@@ -27,11 +27,13 @@ def drop_explained(
     sheet: Worksheet,
     explainable: Container[str],
     causes_by_sign: Sequence[tuple[Container[str], Container[str]]],
+    can_explain: Callable[[Suggestion, Suggestion], bool] = lambda sign, cause: True,
 ) -> None:
     """A doubtful diagnosis does not displace a symptom that is surer than itself."""
     for sign in sheet.named(explainable):
         for signs, causes in causes_by_sign:
-            for cause in sheet.accepted(causes)[:1] if sign.code in signs else []:
-                if cause.score > min(sign.score, _SURE_CAUSE):
+            for cause in sheet.accepted(causes) if sign.code in signs else []:
+                if cause.score > min(sign.score, _SURE_CAUSE) and can_explain(sign, cause):
                     why = f"A routine symptom of {cause.code} is not coded beside it."
                     sheet.overrule(sign, why)
+                    break

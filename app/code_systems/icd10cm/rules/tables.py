@@ -23,7 +23,7 @@ def code_pairs(table: dict[str, str]) -> list[tuple[CodeSet, CodeSet]]:
     return [(CodeSet(first), CodeSet(second)) for first, second in table.items()]
 
 
-def tabular_note(labels: LabelSpace, notes: dict[str, str], code: str) -> CodeSet:
+def tabular_note(labels: LabelSpace, notes: Mapping[str, str], code: str) -> CodeSet:
     """The codes that a note names, under this code or any heading up to its chapter."""
     headings = sorted(labels.with_headings([labels.index[code]]))
     return code_set(" ".join(notes.get(labels.codes[heading], "") for heading in headings))
