@@ -2,7 +2,7 @@
 
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cache
@@ -94,9 +94,12 @@ class _Onsets:
         self._course = sheet.knowledge.system.course
         self._named = {word for s in diagnoses for m in s.mentions if m.quality for word in m.words}
         self._on_arrival: defaultdict[int, set[str]] = defaultdict(set)  # By category.
+        self._lasting_words: set[tuple[int, ...]] = set()
         for code, mentions in timeline.named:
-            if self._any_on_arrival(mentions):
+            if arrived := list(filter(self._is_on_arrival, mentions)):
                 self._on_arrival[self._category(code)].add(code)
+                if code in self._course.lasting:
+                    self._lasting_words.update(mention.words for mention in arrived)
         edges = np.flatnonzero(
             np.diff(timeline.phases == Phase.ARRIVAL, prepend=False, append=False)
         )
@@ -114,8 +117,12 @@ class _Onsets:
         kin = self._on_arrival[self._category(code)]
         stem = self._sheet.knowledge.system.stem_of(self._sheet.labels, code)
         arose = any(map(self._arose, mentions))
-        # A combination may have its name from the admission and its acute part from later.
-        if stem in kin or (self._any_on_arrival(mentions) and not arose):
+        arrived = list(filter(self._is_on_arrival, mentions))
+        if code in course.of_hospital:
+            # A combination may have its chronic part from the admission, and the rest from later.
+            arrived = [m for m in arrived if m.words not in self._lasting_words]
+            mentions = [m for m in mentions if m.words not in self._lasting_words] or mentions
+        if stem in kin or (arrived and not arose):
             return "Y"
         if arose:
             return "N"
@@ -131,9 +138,9 @@ class _Onsets:
                 self._sheet.knowledge.kind_of(s.code) == "procedure" for s in self._sheet.accepted()
             )
             return not kin and (self._timeline.has_arrival_notes or was_treated)
-        if code not in self._course.of_hospital or Phase.FIRST_DAY in phases:
+        if Phase.FIRST_DAY in phases and code not in self._course.of_treatment:
             return False
-        return self._timeline.has_arrival_notes
+        return code in self._course.of_hospital and self._timeline.has_arrival_notes
 
     def _stated(self, mention: Mention) -> Poa | None:
         """By the nearest wording that no other diagnosis stands before."""
@@ -166,7 +173,7 @@ class _Onsets:
         came, arose = self._cue("came_with", mention), self._cue("arose", mention)
         if came and arose:
             return came.words > arose.words
-        return came is not None or (mention.attributes.onset == "poa" and not arose)
+        return came is not None
 
     def _cue(self, name: str, mention: Mention) -> Mention | None:
         """The last before the mention, or else the first after it with no other name between."""
@@ -203,14 +210,9 @@ class _Onsets:
                 return True
         return False
 
-    def _any_on_arrival(self, mentions: Iterable[Mention]) -> bool:
-        return any(
-            self._phase(m) == Phase.ARRIVAL
-            and not m.is_past
-            and not m.flags & NEGATED
-            and m.quality
-            for m in mentions
-        )
+    def _is_on_arrival(self, mention: Mention) -> bool:
+        is_current = not mention.is_past and not mention.flags & NEGATED
+        return self._phase(mention) == Phase.ARRIVAL and is_current and mention.quality > 0
 
     def _phase(self, mention: Mention) -> int:
         return int(self._timeline.phases[mention.words[0]])

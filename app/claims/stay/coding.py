@@ -5,6 +5,7 @@ import datetime
 from notecoder.claims.stay.chart import Chart, chart_of
 from notecoder.claims.stay.drafts import draft_documents
 from notecoder.claims.stay.earlier_problems import earlier_problems
+from notecoder.claims.stay.grounds import grounds_of
 from notecoder.claims.stay.reply import CodedStay, ReadDocument
 from notecoder.claims.stay.stay import Stay
 from notecoder.claims.stay.timeline import timeline_of
@@ -57,5 +58,6 @@ def _worked(coder: Coder, chart: Chart) -> Worked:
         sheet = merged_worksheet(drafts)
         apply_rules(sheet, [earlier_problems(drafts.quotes.note, chart.admitted), *system.rules])
         poa = {} if sheet.is_outpatient else date_onsets(sheet, timeline_of(chart, drafts))
+        sheet.grounds = grounds_of(sheet, chart, drafts)
         sequence = system.claim_order(sheet)
     return Worked(sheet, drafts.quotes, poa if has_poa(sheet) else {}, sequence)

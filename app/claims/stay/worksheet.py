@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from notecoder.claims.stay.drafts import Drafts
 from notecoder.claims.stay.statements import Statement, statement
-from notecoder.claims.stay.weighing import Verdict, Weighing
+from notecoder.claims.stay.verdicts import DISPLACED, Verdict
+from notecoder.claims.stay.weighing import Weighing
 from notecoder.coding.conventions.mention import Mention
 from notecoder.coding.conventions.suggestions import SetAside, Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
@@ -78,7 +79,9 @@ def _merged(
     # What is copied forward has been counted once already.
     others = (s.score for s, v in kept[1:] if v.weight == 1 and _is_fresh(s, best))
     score += (1 - score) * _CORROBORATION * next(others, 0) * (verdict.weight == 1)
-    sources = [said for said, v in kept if said is best or not v.why or said.is_result]
+    sources = [
+        said for said, v in kept if said is best or v.weight > DISPLACED or _adds_detail(said, kept)
+    ]
     mentions = _mentions(drafts, sources, best)
     mentions += [mention for said in inherited[:2] for mention in said.suggestion.mentions[:1]]
     is_overruled = verdict.why is not None and score < drafts.leading.threshold
@@ -89,6 +92,11 @@ def _merged(
         rule=verdict.why if is_overruled else None,
         overruled=is_overruled,
     )
+
+
+def _adds_detail(said: Statement, kept: list[Weighed]) -> bool:
+    """Such as the side, to what a clinician diagnosed."""
+    return said.is_result and said.is_diagnosis and not kept[0][0].is_result
 
 
 def _is_fresh(said: Statement, best: Statement) -> bool:

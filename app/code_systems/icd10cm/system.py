@@ -3,6 +3,7 @@
 from notecoder.code_systems.icd10cm import notation, rules
 from notecoder.code_systems.icd10cm.billing.billing import Icd10Billing
 from notecoder.code_systems.icd10cm.code_sets import STATUSES, CodeSet
+from notecoder.code_systems.icd10cm.procedures.codes import Procedures
 from notecoder.code_systems.icd10cm.rules.tables import read_table
 from notecoder.code_systems.icd10cm.sequence import claim_order
 from notecoder.coding.code_system import CodeSystem, Notation
@@ -25,5 +26,5 @@ ICD10CM = CodeSystem(
     rules=with_precisions(rules_in(rules.__name__), read_table("precision")),
     claim_order=claim_order,
     billing=Icd10Billing(),
-    course=Course.read(read_table("course"), CodeSet),
+    course=Course.read(read_table("course"), CodeSet, Procedures),
 )

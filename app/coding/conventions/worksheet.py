@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
 from operator import attrgetter
+from typing import NamedTuple
 
 from notecoder.coding.conventions.durations import weeks_since
 from notecoder.coding.conventions.mention import Mention
@@ -26,6 +27,13 @@ _JUST_UNDER = 0.99
 _MOST_PLACES = 8
 
 
+class Ground(NamedTuple):
+    """Something that speaks for a code as the principal diagnosis."""
+
+    worth: float
+    why: str
+
+
 @dataclass
 class Worksheet:
     sentences: Sentences
@@ -36,6 +44,7 @@ class Worksheet:
     suggestions: dict[str, Suggestion]
     set_aside: dict[str, SetAside] = field(default_factory=dict)
     moves: dict[tuple[str, Effect, str], Move] = field(default_factory=dict)
+    grounds: dict[str, list[Ground]] = field(default_factory=dict)  # A stay's, by code.
 
     @property
     def labels(self) -> LabelSpace:
