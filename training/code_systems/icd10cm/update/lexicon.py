@@ -50,7 +50,7 @@ def with_wordings(
         if (terms := frozenset(row_terms) - {PADDING}) in given:
             held[terms].append(number)
 
-    label, new = lexicon.label.copy(), []
+    label, new = lexicon.label.copy(), list[tuple[_Terms, int, _Row]]()
     for terms, rows in given.items():
         owners = {int(label[number]): number for number in held[terms]}
         for stem, row in rows.items():
