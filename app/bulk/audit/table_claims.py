@@ -99,6 +99,8 @@ class ClaimReader:
             _add_diagnoses(row, claim)
         for column in ("procedures", *_numbered(row, "pr")):
             claim.entries += [Entry(code, "procedure") for code in codes_in(row, column)]
+        if not claim.entries and not filled(row, "id"):
+            raise UserError("It has no id and no code. If it is a total or a remark, delete it.")
 
     def _facts(self, row: Row) -> dict[str, Any]:
         age, sex = with_patient_object(row, age_of(row), sex_of(row))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import compress
 
 from notecoder.claims.checks.exclusions import clashes
 from notecoder.claims.checks.reply import Finding
@@ -10,6 +11,7 @@ from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.report import Worked
 from notecoder.runtime.interruption import stopping_point
 from notecoder.text.assertion import NOT_THE_CASE
+from notecoder.text.note import Note
 
 # A coder's own choice outweighs a doubt of the model's, in either direction.
 _LIKELY, _POSSIBLE = 0.65, 0.02
@@ -35,14 +37,17 @@ _SET_ASIDE = {
 def against_text(worked: Worked, codes: list[str]) -> Iterator[Finding]:
     sheet = worked.sheet
     unclaimed = [found for found in sheet.accepted() if found.code not in codes]
-    used: set[str] = set()
+    used, words = set[str](), _affirmed_words(worked.quotes.note)
     for code in codes:
         stopping_point()
         own = sheet.suggestions.get(code)
         if not (own and sheet.recommends(own)):
             rivals = [found for found in unclaimed if _is_rival(worked, code, found)]
             used.update(rival.code for rival in rivals)
-            if finding := _replaced(worked, code, rivals) or _unsupported(worked, code, rivals):
+            finding = (
+                _replaced(worked, code, rivals) if rivals else _unsupported(worked, code, words)
+            )
+            if finding:
                 yield finding
     diagnoses = [code for code in codes if sheet.knowledge.kind_of(code) == "diagnosis"]
     for found in unclaimed:
@@ -84,13 +89,11 @@ def _replaced(worked: Worked, code: str, rivals: list[Suggestion]) -> Finding | 
     return None
 
 
-def _unsupported(worked: Worked, code: str, rivals: list[Suggestion]) -> Finding | None:
+def _unsupported(worked: Worked, code: str, words: set[str]) -> Finding | None:
     sheet, named = worked.sheet, _named(worked, code)
     category = _category(worked, code)
     kin = [s for s in sheet.listed() if _category(worked, s.code) == category]
     own = sheet.suggestions.get(code)
-    if rivals:
-        return None
     if own and own.overruled and own.rule:
         message = f"{named} is mentioned, but is not coded here. {own.rule}"
         return _finding(worked, "unsupported", code, message, own.mentions)
@@ -104,7 +107,7 @@ def _unsupported(worked: Worked, code: str, rivals: list[Suggestion]) -> Finding
         _, why, mentions = min(aside, key=lambda found: found[0])
         return _finding(worked, "unsupported", code, f"{why}: {named}.", mentions)
     is_matched = any(s.mentions[0].quality > _PLAIN_QUALITY for s in kin)
-    if chance < _POSSIBLE and not is_matched and not _has_words_of(worked, code):
+    if chance < _POSSIBLE and not is_matched and not _has_words_of(worked, code, words):
         return _finding(worked, "unsupported", code, f"Nothing in the text bears out {named}.", [])
     return None
 
@@ -119,13 +122,16 @@ def _is_near(worked: Worked, code: str, other: str) -> bool:
     return _category(worked, code) == _category(worked, other) and (is_wider or bool(are_siblings))
 
 
-def _has_words_of(worked: Worked, code: str) -> bool:
+def _affirmed_words(note: Note) -> set[str]:
+    affirmed = compress(note.words, (note.flags & NOT_THE_CASE == 0).tolist())
+    return {word[:_STEM] for word in affirmed}
+
+
+def _has_words_of(worked: Worked, code: str, words: set[str]) -> bool:
     """The model misses some codes whose titles the text all but spells out."""
     title = _UNTOLD.sub("", worked.sheet.labels.title(code).lower())
     wanted = {word[:_STEM] for word in re.findall("[a-z]{4,}", title)} - _FILLER
-    note = worked.quotes.note
-    affirmed = zip(note.words, (note.flags & NOT_THE_CASE == 0).tolist(), strict=True)
-    found = wanted.intersection(word[:_STEM] for word, is_so in affirmed if is_so)
+    found = wanted & words
     return len(found) > 1 and len(found) >= _LEAST_SHARE * len(wanted)
 
 

@@ -4,6 +4,7 @@ import datetime
 import re
 import unicodedata
 from collections.abc import Sequence
+from os.path import commonprefix
 from typing import NamedTuple
 
 from notecoder.claims.checks.reply import Finding, error, warning
@@ -77,10 +78,16 @@ def _unknown(knowledge: Knowledge, written: str, kind: Kind, date: datetime.date
         if begun := system.notation.starting_with(text, under):
             message = f"It is incomplete. Its completions are {_some(begun)}."
             return error("invalid_code", codes, message, begun[:_MOST_SUGGESTED])
-        if under:
+        if under := _nearest(text, under):
             message = f"{cause} The nearest: {_some(under)}."
             return error("invalid_code", codes, message, under[:_MOST_SUGGESTED])
     return error("invalid_code", codes, cause)
+
+
+def _nearest(text: str, codes: list[str]) -> list[str]:
+    shared = {c: len(commonprefix([c.replace(".", ""), text.replace(".", "")])) for c in codes}
+    longest = max(shared.values(), default=0)
+    return [code for code in codes if shared[code] == longest]
 
 
 def _incomplete(labels: LabelSpace, code: str, date: datetime.date) -> Finding:
@@ -88,7 +95,7 @@ def _incomplete(labels: LabelSpace, code: str, date: datetime.date) -> Finding:
     message = f"{code} ({labels.title(code)}) is a heading, and not a whole code."
     if under:
         message += f" Its completions are {_some(under)}."
-    return error("invalid_code", [code], message, under[:_MOST_SUGGESTED])
+    return error("invalid_code", [code.rstrip("-")], message, under[:_MOST_SUGGESTED])
 
 
 def _completions(labels: LabelSpace, heading: str, date: datetime.date) -> list[str]:
