@@ -1,6 +1,6 @@
 """Measures each rule's precision on the labelled notes, and checks it on the held-out ones.
 
-python -m benchmarks.rules OPEN_DATA [--write app/code_systems/icd9cm/rules/precision.toml]
+python -m benchmarks.rules OPEN_DATA [--code-system NAME] [--write app/code_systems/NAME/rules/precision.toml]
 """
 
 import argparse
@@ -11,14 +11,14 @@ from pathlib import Path
 import numpy as np
 
 from notecoder.code_systems.registry import load_coder
+from notecoder.coders import default_bundle
 from notecoder.coding.analysis import Analysis, analyse
 from notecoder.coding.coder import Coder, finished_worksheet
 from notecoder.coding.conventions.precision import Effect, Move, measured_precisions
 from notecoder.coding.conventions.rule import Rule, Step, with_precisions
-from notecoder.coding.encounter import Encounter
 from notecoder.runtime.backend import Backend
-from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
-from notecoder.training.code_systems.registry import DEFAULT_SYSTEM
+from notecoder.runtime.bundle import Bundle
+from notecoder.training.code_systems.registry import TRAINING_SYSTEMS
 from notecoder.training.evaluation.calibration import calibration_error
 
 Judged = tuple[Analysis, set[str]]  # With the note's right codes.
@@ -79,12 +79,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("open_data", type=Path)
     parser.add_argument("--write", type=Path, help="Measure anew, and store the precisions here.")
+    parser.add_argument("--code-system", choices=TRAINING_SYSTEMS, default="icd9cm")
     options = parser.parse_args()
-    coder = load_coder(Bundle.open(DEFAULT_MODELS / "coding", "coding"), Backend())
+    coder = load_coder(Bundle.open(default_bundle(options.code_system), "coding"), Backend())
     parts: dict[bool, list[Judged]] = {True: [], False: []}
-    for note in DEFAULT_SYSTEM.labelled_notes(options.open_data):
+    for note in TRAINING_SYSTEMS[options.code_system].labelled_notes(options.open_data):
         if note.part == "held_out" or options.write:
-            analysis = analyse(note.text, Encounter(note.setting), coder.knowledge, coder.network)
+            analysis = analyse(note.text, note.encounter, coder.knowledge, coder.network)
             parts[note.part == "held_out"].append((analysis, set(note.codes)))
     rules = coder.knowledge.system.rules
     if options.write:

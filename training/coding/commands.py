@@ -15,7 +15,7 @@ from notecoder.training.coding import options
 from notecoder.training.reports import report
 
 # The ICD-10 network goes on from the ICD-9 one, and so needs fewer.
-_STEPS = {"icd9cm": 3600, "icd10cm": 1500}
+_STEPS = {"icd9cm": 3600, "icd10cm": 1000}
 
 
 def train(

@@ -1,5 +1,6 @@
 """The model-labelled notes, each in one of three fixed parts."""
 
+import datetime
 import hashlib
 import json
 from collections.abc import Iterable
@@ -7,12 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from notecoder.coding.encounter import Setting
+from notecoder.coding.encounter import Encounter, Setting
 from notecoder.coding.knowledge import Knowledge
 
 Part = Literal["held_out", "network", "ranker"]
 # A fifth is held out, and the ranker never sees the notes that the network learned from.
 _PARTS: tuple[Part, ...] = ("held_out", "network", "ranker", "ranker", "ranker")
+_CODED_FOR = datetime.date(2026, 3, 1)  # The labels are codes of that day.
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,10 @@ class LabelledNote:
     @property
     def part(self) -> Part:
         return _PARTS[int(_sha256(self.text), 16) % len(_PARTS)]
+
+    @property
+    def encounter(self) -> Encounter:
+        return Encounter(self.setting, date=_CODED_FOR)
 
     def right_labels(self, knowledge: Knowledge) -> list[int]:
         """Its codes as they are ranked, which is by their stems."""

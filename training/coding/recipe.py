@@ -10,7 +10,6 @@ from notecoder.arrays import Floats
 from notecoder.code_systems.registry import load_coder
 from notecoder.coding.analysis import analyse
 from notecoder.coding.coder import Coder, finished_worksheet
-from notecoder.coding.encounter import Encounter
 from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.rank.network import Network
 from notecoder.runtime.backend import Backend
@@ -139,7 +138,7 @@ def add_ranker(material: Material, recipe: Recipe, writer: BundleWriter) -> None
 def _held_out_scores(coder: Coder, material: Material) -> dict[str, dict[str, float]]:
     by_kind: dict[str, list[Outcome]] = {"all": []}
     for note in material.part("held_out"):
-        analysis = analyse(note.text, Encounter(note.setting), coder.knowledge, coder.network)
+        analysis = analyse(note.text, note.encounter, coder.knowledge, coder.network)
         sheet = finished_worksheet(analysis, coder.ranker, coder.knowledge)
         for kind in ("all", note.kind):
             by_kind.setdefault(kind, []).append(outcome_of(sheet, [{code} for code in note.codes]))
