@@ -65,7 +65,7 @@ def stated_qualifiers(sheet: Worksheet) -> None:
         if len(family) > 1 and sum(form.score for form in forms) >= sheet.threshold:
             wanted = _wanted(sheet, leader, forms, set[str]().union(*family.values()))
             code = variant_with(sheet, leader.code, wanted)
-            if code != leader.code or not sheet.recommends(leader):
+            if [form.code for form in forms if sheet.recommends(form)] != [code]:
                 sheet.replace(forms, code, _WHY)
 
 
