@@ -4,7 +4,6 @@ import datetime
 import re
 import unicodedata
 from collections.abc import Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
 from notecoder.claims.checks.reply import Finding, error, warning
@@ -14,6 +13,7 @@ from notecoder.coding.labels.space import LabelSpace
 
 _UNSEEN = re.compile(r"[\s\u00ad\u200b-\u200f\u2060\ufeff]")
 _MOST_NAMED, _MOST_SUGGESTED = 8, 100
+_LONGEST = 8  # A code, in characters.
 _LISTS = {"diagnosis": "diagnoses", "procedure": "procedures"}
 
 
@@ -67,7 +67,7 @@ def _unknown(knowledge: Knowledge, written: str, kind: Kind, date: datetime.date
         cause += f" It looks like {system.notation.foreign_title}: check the code system."
         return error("invalid_code", codes, cause)
     # Its longest start that is a code or a heading shows what was meant.
-    starts = (text[:end] for end in range(min(len(text), 8) - 1, 2, -1))
+    starts = (text[:end] for end in range(min(len(text), _LONGEST) - 1, 2, -1))
     if start := next(filter(None, (code_named(knowledge, s, kind) for s in starts)), None):
         under = _completions(labels, start, date)
         ending = text.replace(".", "").replace("X", "")
@@ -85,9 +85,12 @@ def _unknown(knowledge: Knowledge, written: str, kind: Kind, date: datetime.date
 
 
 def _nearest(text: str, codes: list[str]) -> list[str]:
-    shared = {c: len(commonprefix([c.replace(".", ""), text.replace(".", "")])) for c in codes}
-    longest = max(shared.values(), default=0)
-    return [code for code in codes if shared[code] == longest]
+    """Those that share its longest start."""
+    bare = text.replace(".", "")
+    for end in range(min(len(bare), _LONGEST), 0, -1):
+        if near := [code for code in codes if code.replace(".", "").startswith(bare[:end])]:
+            return near
+    return codes
 
 
 def _incomplete(labels: LabelSpace, code: str, date: datetime.date) -> Finding:
