@@ -36,7 +36,7 @@ class Finding(BaseModel):
     )
     codes: list[str] = Field(description="The claim's codes that it is about, or the missed one.")
     message: str
-    suggested: list[str] = Field([], description="Codes that could stand in their place.")
+    suggested: list[str] = Field(default=[], description="Codes that could stand in their place.")
     evidence: list[Evidence] = []
 
 
