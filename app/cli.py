@@ -173,6 +173,60 @@ def code(
     code_archive(paths, columns, models, options, start_workers, out, resume=resume)
 
 
+@cli.command()
+def check(
+    paths: Annotated[list[Path], typer.Argument(help="Tables: a claim a row, or a code a row.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(help="A new file: JSON Lines, or CSV if so named. Default: standard output."),
+    ] = None,
+    id_column: Annotated[str | None, typer.Option(help="The claim's.", show_default="id")] = None,
+    code_system: CodeSystemFlag = None,
+    setting: Annotated[
+        Literal["inpatient", "outpatient"], typer.Option(help="Where a table gives none.")
+    ] = "inpatient",
+    date: Annotated[
+        datetime.datetime | None,
+        typer.Option(
+            formats=["%Y-%m-%d"],
+            metavar="YYYY-MM-DD",
+            help="Of service or discharge, where a table gives none.",
+            show_default="today",
+        ),
+    ] = None,
+    date_order: Annotated[
+        DateOrder | None, typer.Option(help="How to read a table's dates such as 03/04/2026.")
+    ] = None,
+    evidence: Annotated[bool, typer.Option(help="Quote the note in the output.")] = True,
+    device: DeviceFlag = None,
+    runtime: RuntimeFlag = None,
+    coding_model: CodingModelFlag = None,
+    extra_codes: ExtraCodesFlag = None,
+) -> None:
+    """Check claims with no server, write a /check-codes reply a line, and sum them up."""
+    from notecoder.bulk.audit.audit import AuditOptions, audit_tables
+    from notecoder.coders import choose_models
+
+    if out and out.suffix.lower() in (".xlsx", ".xls", ".tsv"):
+        raise UserError("The output is JSON Lines or CSV. For a spreadsheet, end --out in .csv.")
+    settings = _settings(
+        device=device,
+        runtime=runtime,
+        code_system=code_system,
+        coding_model=coding_model,
+        extra_codes=extra_codes,
+    )
+    models = {
+        name: ModelChoice(coding, settings.runtime, settings.device)
+        for name, coding in choose_models(settings).items()
+    }
+    day = date.date() if date else datetime.date.today()
+    system = settings.default_code_system
+    audit_tables(
+        paths, models, AuditOptions(system, setting, day, date_order, id_column, evidence), out
+    )
+
+
 def _settings(extra_codes: list[Path] | None, **flags: Any) -> Settings:
     if len(extra_codes or ()) > 1:
         raise UserError("--extra-codes takes one table. Put all the codes in it.")

@@ -6,7 +6,7 @@ from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 
-from notecoder.api import codes, coding, status, thoughts
+from notecoder.api import checks, codes, coding, status, thoughts
 from notecoder.api.auth import ApiKeys
 from notecoder.api.bodies import BodyChecks
 from notecoder.api.errors import answer_with_problems, problems
@@ -68,7 +68,14 @@ def app_for(service: Service) -> FastAPI:
     app.add_middleware(RequestRecords, metrics=service.metrics)
     # ApiKeys does the checking. This puts the Authorize button in Swagger.
     bearer = [Depends(HTTPBearer(auto_error=False))] if keys else []
-    for router in (coding.router, thoughts.router, codes.router, status.router, status.monitoring):
+    for router in (
+        coding.router,
+        checks.router,
+        thoughts.router,
+        codes.router,
+        status.router,
+        status.monitoring,
+    ):
         app.include_router(router(service), dependencies=bearer, responses=problems(401, 500))
     app.include_router(status.probes(service))
     serve_page(app)
