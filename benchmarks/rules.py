@@ -1,6 +1,6 @@
 """Measures each rule's precision on the labelled notes, and checks it on the held-out ones.
 
-python -m benchmarks.rules OPEN_DATA [--code-system NAME] [--write app/code_systems/NAME/rules/precision.toml]
+python -m benchmarks.rules OPEN_DATA [--code-system NAME] [--write PRECISION.toml]
 """
 
 import argparse

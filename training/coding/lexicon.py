@@ -25,13 +25,13 @@ NEVER_MATCHED = """
 """.split()
 # Often left out of a note: "Crohn's" for "Crohn's disease".
 _WEAK_WORDS = "disease disorder syndrome condition type mellitus region joint area a".split()
-_WEAK_WEIGHT = 1.0
+WEAK_WEIGHT = 1.0
 _SIDES = ("left", "right", "bilateral")
-_PAST = re.compile(r"\b(?:status post|past history|prior|previous)\b")
+PAST = re.compile(r"\b(?:status post|past history|prior|previous)\b")
 _LEAST_NOTES_A_WORD = 6
 _LOOKALIKE_RATIO = 20
 _EVERYDAY = 0.015  # The share of notes that have the word.
-_RESIDUAL = re.compile(r"\bother\b(?! and unspecified)|not elsewhere", re.IGNORECASE)
+RESIDUAL = re.compile(r"\bother\b(?! and unspecified)|not elsewhere", re.IGNORECASE)
 _Key = tuple[tuple[int, ...], int]  # A phrase's terms, and its label.
 
 
@@ -129,7 +129,7 @@ def compile_lexicon(
     wordings: list[Wording], labels: LabelSpace, categories: Ints, vocabulary: Vocabulary
 ) -> Lexicon:
     category = categories.tolist()
-    words = [_PAST.sub("history", " ".join(wording.words)).split() for wording in wordings]
+    words = [PAST.sub("history", " ".join(wording.words)).split() for wording in wordings]
     # Wording borrowed from ICD-10 names a side of the body that the borrower's code does not.
     words = [
         [word for word in phrase if word not in _SIDES]
@@ -145,12 +145,12 @@ def compile_lexicon(
     for wording, phrase_words, phrase in zip(wordings, words, terms, strict=True):
         kept = sorted((t for t in phrase if weight_of[t]), key=lambda t: (-weight_of[t], t))
         too_long = len(kept) > LONGEST_PHRASE and wording.source is not Source.TITLE
-        if not kept or weight_of[kept[0]] <= _WEAK_WEIGHT or too_long:
+        if not kept or weight_of[kept[0]] <= WEAK_WEIGHT or too_long:
             continue
         row = rows.setdefault((tuple(kept[:LONGEST_PHRASE]), wording.label), [0, NO_LABEL, 0])
         row[0] |= 1 << wording.source
         row[1] = max(row[1], wording.partner)
-        row[2] |= _own_flags(phrase_words)
+        row[2] |= own_flags_of(phrase_words)
 
     keys = sorted(_without_bare_residuals(rows, labels, category))
     sources, partner, own_flags = np.array([rows[key] for key in keys]).T
@@ -181,7 +181,7 @@ def _without_bare_residuals(
 ) -> Iterator[_Key]:
     """ "Other tularemia" and "unspecified tularemia" have the same terms. The bare name means the
     second, so the first loses the phrase unless clinicians use it so."""
-    residual = [bool(_RESIDUAL.search(title)) for title in labels.titles]
+    residual = [bool(RESIDUAL.search(title)) for title in labels.titles]
     plain = {(terms, category[label]) for terms, label in rows if not residual[label]}
     for (terms, label), (sources, _, _) in rows.items():
         trusted = sources & 1 << Source.CLINICIAN
@@ -196,13 +196,13 @@ def _term_weights(phrases: list[set[int]], categories: list[int], vocabulary: Vo
     }
     counts = np.bincount([term for term, _ in used], minlength=len(vocabulary))
     weights = np.log(2 * len({name for _, name in used}) / (counts + 1)).astype(np.float32)
-    weights[vocabulary.encode(_WEAK_WORDS)] = _WEAK_WEIGHT
+    weights[vocabulary.encode(_WEAK_WORDS)] = WEAK_WEIGHT
     weights[[PADDING, *vocabulary.encode(NEVER_MATCHED)]] = 0
     weights[counts == 0] = 0
     return weights
 
 
-def _own_flags(words: list[str]) -> int:
+def own_flags_of(words: list[str]) -> int:
     # A cue needs a word on either side to leave its mark on.
     padded = ["x", *words, "x"]
     flags = FAMILY if "family" in words else 0

@@ -11,7 +11,16 @@ _PREFIX = re.compile(r"[A-Z][\dA][\dA-Z](?:\.[\dA-Z]{1,4})?")
 _PAST_THE_END = "~"  # Sorts after every character of a code.
 # The list puts these categories elsewhere than the alphabet does.
 _FILED_AS = {"C4A": "C43", "C7A": "C75", "C7B": "C75", "D3A": "D36", "I1A": "I16", "I5A": "I52"}
-_FILED_AS |= {"J4A": "J44", "M1A": "M10", "O9A": "O99", "QA0": "Q99", "QA1": "Q99", "Z3A": "Z37"}
+_FILED_AS |= {
+    "J4A": "J44",
+    "J4B": "J44",
+    "K6A": "K68",
+    "M1A": "M10",
+    "O9A": "O99",
+    "QA0": "Q99",
+    "QA1": "Q99",
+    "Z3A": "Z37",
+}
 
 
 class CodeSet(CodeRanges):
@@ -28,10 +37,6 @@ class CodeSet(CodeRanges):
         self._letters = {
             chr(letter) for a, b in self._ranges for letter in range(ord(a[0]), ord(b[0]) + 1)
         }
-
-    @property
-    def ranges(self) -> list[tuple[str, str]]:
-        return self._ranges
 
     def __contains__(self, code: Any) -> bool:
         return (
@@ -52,21 +57,19 @@ class CodeSet(CodeRanges):
 
 
 def _spans(low: str, high: str) -> list[tuple[str, str]]:
-    if low[:3] == high[:3]:
-        spans = [(low, high + _PAST_THE_END)]
-    else:
-        low, high = _FILED_AS.get(low, low), _FILED_AS.get(high, high) + _PAST_THE_END
-        spans, moved = [], []
-        for head, place in _FILED_AS.items():
-            if low <= place < high:
-                moved.append((head, head + _PAST_THE_END))
-            if low <= head < high:
-                spans.append((low, head))
-                low = head + _PAST_THE_END
-        spans += [(low, high), *moved]
-    if not all(first <= last for first, last in spans):
-        raise ValueError(f"'{low}-{high.rstrip(_PAST_THE_END)}' names no ICD-10-CM code")
-    return spans
+    """Of the alphabet. A range of categories has those that are filed within it, and no others."""
+    is_one_category = low[:3] == high[:3]
+    first, last = (low, high) if is_one_category else (_FILED_AS.get(c, c) for c in (low, high))
+    end = last + _PAST_THE_END
+    if first > end:
+        raise ValueError(f"'{low}-{high}' names no ICD-10-CM code")
+    if is_one_category:
+        return [(first, end)]
+    spans = [(head, head + _PAST_THE_END) for head, at in _FILED_AS.items() if first <= at < end]
+    for head in sorted(head for head in _FILED_AS if first <= head < end):
+        spans.append((first, head))
+        first = head + _PAST_THE_END
+    return [*spans, (first, end)]
 
 
 @cache

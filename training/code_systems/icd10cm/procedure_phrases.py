@@ -55,7 +55,7 @@ def procedure_phrases(index_xml: bytes, labels: LabelSpace) -> list[Phrase]:
     # The index offers both excision and resection for a name that clinicians use for one.
     taken = {_words(text) for text, _, _ in written}
     others = [
-        *((text, c, Source.TITLE) for c in used for text in _short_titles(c, labels.title(c))),
+        *((text, c, Source.TITLE) for c in used for text in short_titles(c, labels.title(c))),
         *((*found, Source.INDEX) for found in _named_operations(index, codes, used, labels)),
         *((*found, Source.INDEX) for found in _by_other_names(index, used, labels)),
     ]
@@ -97,7 +97,7 @@ def _used_sites(codes: list[str], labels: LabelSpace) -> list[str]:
     return list(sites.values())
 
 
-def _short_titles(code: str, title: str) -> list[str]:
+def short_titles(code: str, title: str) -> list[str]:
     if code[0] != "0":
         return [without_side(re.sub(r"\(.*?\)|, [^,]*(?:Approach|Opening).*", "", title))]
     if code[2] in _NEEDS_ITS_DEVICE:

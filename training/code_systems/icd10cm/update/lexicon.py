@@ -11,12 +11,12 @@ from notecoder.coding.labels.space import LabelSpace
 from notecoder.coding.match.lexicon import LONGEST_PHRASE, NO_LABEL, Lexicon, Source
 from notecoder.coding.match.vocabulary import PADDING, Vocabulary
 from notecoder.training.coding.lexicon import (
-    _PAST,
-    _RESIDUAL,
-    _WEAK_WEIGHT,
     NEVER_MATCHED,
+    PAST,
+    RESIDUAL,
+    WEAK_WEIGHT,
     Wording,
-    _own_flags,
+    own_flags_of,
 )
 
 _Terms = frozenset[int]
@@ -56,7 +56,7 @@ def with_wordings(
         for stem, row in rows.items():
             if stem not in takes_from or stem in owners:
                 continue
-            is_residual = _RESIDUAL.search(labels.titles[stem])
+            is_residual = RESIDUAL.search(labels.titles[stem])
             if is_residual and any(_is_plainer(o, stem, labels) for o in {*owners, *rows}):
                 continue
             old = takes_from[stem]
@@ -96,19 +96,19 @@ def _rows(
 ) -> dict[_Terms, dict[int, _Row]]:
     rows: dict[_Terms, dict[int, _Row]] = defaultdict(dict)
     for wording in wordings:
-        words = _PAST.sub("history", " ".join(wording.words)).split()
+        words = PAST.sub("history", " ".join(wording.words)).split()
         terms = {term for term in vocabulary.encode(words).tolist() if weights[term]}
         rarest = sorted(terms, key=lambda term: (-weights[term], term))
         too_long = len(rarest) > LONGEST_PHRASE and wording.source is not Source.TITLE
-        if rarest and weights[rarest[0]] > _WEAK_WEIGHT and not too_long:
+        if rarest and weights[rarest[0]] > WEAK_WEIGHT and not too_long:
             row = rows[frozenset(rarest[:LONGEST_PHRASE])].setdefault(wording.label, _Row())
             row.sources |= 1 << wording.source
             row.partner = max(row.partner, wording.partner)
-            row.own_flags |= _own_flags(words)
+            row.own_flags |= own_flags_of(words)
     return rows
 
 
 def _is_plainer(other: int, stem: int, labels: LabelSpace) -> bool:
     """The bare name means "unspecified tularemia", though "other tularemia" has its terms too."""
     is_sibling = other != stem and labels.codes[other][:3] == labels.codes[stem][:3]
-    return is_sibling and not _RESIDUAL.search(labels.titles[other])
+    return is_sibling and not RESIDUAL.search(labels.titles[other])

@@ -6,7 +6,7 @@ from notecoder.code_systems.icd10cm.notation import category, kind_of
 from notecoder.coding.labels.space import LabelSpace
 from notecoder.coding.match.lexicon import Source
 from notecoder.training.code_systems.icd10cm import drugs, phrases
-from notecoder.training.code_systems.icd10cm.procedure_phrases import _short_titles
+from notecoder.training.code_systems.icd10cm.procedure_phrases import short_titles
 from notecoder.training.code_systems.icd10cm.update.release import Release
 from notecoder.training.coding.lexicon import Phrase
 from notecoder.training.sources.index_terms import IndexEntry
@@ -33,7 +33,7 @@ def published_phrases(release: Release, labels: LabelSpace, stems: set[str]) -> 
     procedures = [
         Phrase(text, stem, Source.TITLE)
         for stem in sorted(stems.difference(diagnoses))
-        for text in _short_titles(stem, labels.title(stem))
+        for text in short_titles(stem, labels.title(stem))
     ]
     placed = (phrase for phrase in finder.place(dict.fromkeys(found)) if phrase.code in stems)
     return list(dict.fromkeys([*placed, *procedures]))
