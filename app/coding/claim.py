@@ -29,10 +29,10 @@ class Claim:
 
 
 class Drg(BaseModel):
-    code: str = Field(examples=["291"])
+    code: str = Field(description="Three digits.")
     description: str
-    mdc: str = Field(description="The major diagnostic category.", examples=["05"])
-    grouper: str = Field(description="The grouper's version for the date.", examples=["43.1"])
+    mdc: str = Field(description="The major diagnostic category.")
+    grouper: str = Field(description="The grouper's version for the date.")
     severity: Severity | None = Field(description="The highest among the secondary diagnoses.")
     complications: dict[str, Severity] = Field(
         description="The secondary diagnoses that count as a CC or MCC in this claim."
@@ -50,7 +50,7 @@ class Impact(BaseModel):
 
     drg: Drg | None = Field(description="The MS-DRG of an inpatient stay.")
     reason: str | None = Field(description="Why `drg` is null.")
-    hccs: list[Hcc] = Field(description="CMS-HCC V28 categories, after the model's hierarchies.")
+    hccs: list[Hcc] = Field(description="CMS-HCC categories, after the model's hierarchies.")
 
 
 class OpenDetail(NamedTuple):
