@@ -91,6 +91,10 @@ def code(
     dask: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler.")] = None,
     id_column: Annotated[str | None, typer.Option(help="In a table.", show_default="id")] = None,
     text_column: Annotated[str, typer.Option(help="In a table.")] = "text",
+    encounter_column: Annotated[
+        str | None,
+        typer.Option(help="Code the rows that share it as one stay. For FHIR NDJSON: encounter."),
+    ] = None,
     setting: Annotated[
         Literal["inpatient", "outpatient"] | None,
         typer.Option(
@@ -143,6 +147,8 @@ def code(
         raise UserError("--top-k does nothing to CSV, which has just the recommended codes.")
     if "" in (id_column, text_column) or (id_column or "").casefold() == text_column.casefold():
         raise UserError("--id-column and --text-column must each name a column of its own.")
+    if encounter_column is not None and encounter_column.casefold() in ("", text_column.casefold()):
+        raise UserError("--encounter-column must name a column other than the text's.")
     settings = _settings(
         device=device,
         runtime=runtime,
@@ -169,7 +175,7 @@ def code(
         or settings.default_code_system != DEFAULT_CODE_SYSTEM,
     )
     start_workers = choose_workers(workers, dask)
-    columns = Columns(text_column, id_column)
+    columns = Columns(text_column, id_column, encounter_column)
     code_archive(paths, columns, models, options, start_workers, out, resume=resume)
 
 

@@ -86,18 +86,18 @@ def test_code_writes_a_line_for_each_note_and_fails_if_any_did(notecoder, tmp_pa
         "long.txt": b"x" * 200_001,
         "ward/b.TXT": "DIAGNOSIS: Gout.".encode("utf-16"),
         "ward/c.txt": "The patient’s diagnosis is gout.".encode("cp1252"),
-        "scan.pdf": b"%PDF",
+        "scan.doc": b"Gout",
     }
     (tmp_path / "ward").mkdir()
     for name, content in notes.items():
         (tmp_path / name).write_bytes(content)
-    message, output = notecoder("code", tmp_path, tmp_path / "scan.pdf", tmp_path / "gone.txt")
+    message, output = notecoder("code", tmp_path, tmp_path / "scan.doc", tmp_path / "gone.txt")
     lines = [json.loads(line) for line in output.splitlines()]
     assert [line["id"] for line in lines] == [str(tmp_path / n) for n in [*notes, "gone.txt"]]
     coded = [line["frequent"][0] for line in lines if "error" not in line]
     assert [(code["code"], bool(code["evidence"])) for code in coded] == [("274.9", True)] * 3
     errors = [line["error"] for line in lines if "error" in line]
-    for error, cause in zip(errors, ["blank", "200,000", ".pdf", "No such file"], strict=True):
+    for error, cause in zip(errors, ["blank", "200,000", ".doc", "No such file"], strict=True):
         assert cause in error
     assert "4 of 7 notes" in message
 

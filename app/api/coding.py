@@ -6,9 +6,9 @@ from fastapi import APIRouter, Body, Query, Request, Response
 from pydantic import BaseModel, Field, SkipValidation, model_validator
 from pydantic_core import PydanticCustomError, to_json
 
-from notecoder.api import encounters
 from notecoder.api.batches import BATCH_LIMIT, FailedItem, run_batch
 from notecoder.api.errors import POST_PROBLEMS
+from notecoder.api.fhir_replies import FHIR_REPLY, fhir_response, wants_fhir
 from notecoder.api.raw_bodies import (
     DOCUMENT_BODIES,
     NOTE_PATH,
@@ -103,9 +103,11 @@ def router(service: Service) -> APIRouter:
         service.metrics.note_coded(len(note.text), coded)
         return coded
 
-    def read_and_code(data: bytes, media_type: str, query: NoteOptions) -> CodedDocument:
+    def read_and_code(
+        data: bytes, request: Request, query: NoteOptions
+    ) -> CodedDocument | Response:
         with stage("document"):
-            document = read_document(data, media_type)
+            document = read_document(data, request.headers["content-type"])
         coded = code_document(
             service.models.coder_for(query.code_system),
             document,
@@ -114,16 +116,17 @@ def router(service: Service) -> APIRouter:
             setting=query.setting,
             patient=query.patient,
             date=query.date,
+            discharge_status=query.discharge_status,
         )
         service.metrics.note_coded(len(document.text), coded)
-        return coded
+        return fhir_response(coded, [document.header]) if wants_fhir(request) else coded
 
     async def code_raw_body(
         request: Request, query: Annotated[NoteOptions, Query()]
-    ) -> CodedDocument:
-        data, media_type = await request.body(), request.headers["content-type"]
+    ) -> CodedDocument | Response:
+        data = await request.body()
         try:
-            return await service.run(request, lambda: read_and_code(data, media_type, query))
+            return await service.run(request, lambda: read_and_code(data, request, query))
         except DocumentError as error:
             raise refusal(error) from None
 
@@ -132,22 +135,29 @@ def router(service: Service) -> APIRouter:
         NOTE_PATH,
         code_raw_body,
         methods=["POST"],
+        response_model=CodedDocument,
         include_in_schema=False,
         route_class_override=DocumentRoute,
     )
 
-    @routes.post(NOTE_PATH, openapi_extra=DOCUMENT_BODIES)
+    @routes.post(
+        NOTE_PATH,
+        response_model=CodedNote | CodedDocument,
+        openapi_extra=DOCUMENT_BODIES | FHIR_REPLY,
+    )
     async def code_note(
         request: Request,
         note: Annotated[NoteRequest, Body(examples=[_EXAMPLE])],
         query: Annotated[NoteOptions, Query()],
-    ) -> CodedNote | CodedDocument:
+    ) -> CodedNote | Response:
         """Ranked ICD-9 or ICD-10 codes with their evidence, for a coder to review.
 
         Send JSON, or a document as it is, with the options in the query. The reply to a document
-        also has its `text`. A field of a JSON body wins over the query.
+        also has its `text`. A field of a JSON body wins over the query. With
+        `Accept: application/fhir+json`, the reply is a FHIR Bundle of the recommended codes.
         """
-        return await service.run(request, lambda: code(note.completed_from(query)))
+        coded = await service.run(request, lambda: code(note.completed_from(query)))
+        return fhir_response(coded) if wants_fhir(request) else coded
 
     @routes.post("/code-note/batch", response_model=CodedNotes)
     async def code_notes(
@@ -169,5 +179,4 @@ def router(service: Service) -> APIRouter:
         listed = b",".join(each if isinstance(each, bytes) else to_json(each) for each in results)
         return Response(b'{"results":[%b]}' % listed, media_type="application/json")
 
-    routes.include_router(encounters.router(service))
     return routes

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Query, Request
+from fastapi import APIRouter, Body, Query, Request, Response
 from pydantic import Field, model_validator
 from pydantic_core import PydanticCustomError
 
 from notecoder.api.errors import POST_PROBLEMS
-from notecoder.api.raw_bodies import DocumentRoute, NoteOptions, refusal
+from notecoder.api.fhir_replies import FHIR_REPLY, fhir_response, wants_fhir
+from notecoder.api.raw_bodies import ENCOUNTER_PATH, DocumentRoute, NoteOptions, refusal
 from notecoder.api.schemas import (
     CODE_SYSTEM_MEANING,
     DEFAULT_TOP_K,
@@ -19,7 +20,7 @@ from notecoder.api.schemas import (
     TopK,
 )
 from notecoder.api.service import Service
-from notecoder.api.stay_bodies import ENCOUNTER_PATH, DocumentBodies, read_documents, read_notes
+from notecoder.api.stay_bodies import DocumentBodies, read_documents, read_notes
 from notecoder.api.strict_route import StrictRoute
 from notecoder.claims.stay.coding import code_stay
 from notecoder.claims.stay.reply import CodedStay
@@ -63,7 +64,6 @@ _BUNDLE_BODY = {
 class StayOptions(NoteOptions):
     admitted: Day | None = Field(None, description="It wins over the documents'.")
     discharged: Day | None = Field(None, description="Another name for `date`, which it wins over.")
-    discharge_status: DischargeStatus = HOME
 
 
 class EncounterRequest(RequestBody):
@@ -101,8 +101,8 @@ def router(service: Service) -> APIRouter:
 
     async def code(
         request: Request, read: Callable[[], list[StayDocument]], options: StayOptions
-    ) -> CodedStay:
-        def job() -> CodedStay:
+    ) -> CodedStay | Response:
+        def job() -> CodedStay | Response:
             coder = service.models.coder_for(options.code_system)
             stay = Stay(
                 read(),
@@ -114,14 +114,19 @@ def router(service: Service) -> APIRouter:
             )
             coded = code_stay(coder, stay, id=options.id, top_k=options.top_k)
             service.metrics.note_coded(sum(len(each.text) for each in coded.documents), coded)
-            return coded
+            if not wants_fhir(request):
+                return coded
+            read_as = zip(stay.documents, coded.documents, strict=True)
+            return fhir_response(coded, [sent.content.header for sent, it in read_as if it.used])
 
         try:
             return await service.run(request, job)
         except DocumentError as error:
             raise refusal(error) from None
 
-    async def code_bundle(request: Request, query: Annotated[StayOptions, Query()]) -> CodedStay:
+    async def code_bundle(
+        request: Request, query: Annotated[StayOptions, Query()]
+    ) -> CodedStay | Response:
         data, media_type = await request.body(), request.headers["content-type"]
         return await code(request, lambda: read_notes(data, media_type), query)
 
@@ -130,16 +135,17 @@ def router(service: Service) -> APIRouter:
         ENCOUNTER_PATH,
         code_bundle,
         methods=["POST"],
+        response_model=CodedStay,
         include_in_schema=False,
         route_class_override=DocumentRoute,
     )
 
-    @routes.post(ENCOUNTER_PATH, openapi_extra=_BUNDLE_BODY)
+    @routes.post(ENCOUNTER_PATH, response_model=CodedStay, openapi_extra=_BUNDLE_BODY | FHIR_REPLY)
     async def code_encounter(
         request: Request,
         body: Annotated[EncounterRequest, Body(examples=[_EXAMPLE])],
         query: Annotated[StayOptions, Query()],
-    ) -> CodedStay:
+    ) -> CodedStay | Response:
         """One claim for all the documents of a stay.
 
         Send JSON, or a FHIR Bundle of one patient's notes with the options in the query. A field

@@ -2,6 +2,7 @@
 
 import datetime
 import os
+import re
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -19,6 +20,10 @@ from notecoder.bulk.resume_file import Fingerprint, ResumeFileWriter, read_heade
 from notecoder.errors import UserError
 
 DAY_BEGUN = "default date"
+LATER_FORMATS = "reading of PDF, DOCX and bulk exports"
+_LATER_ID = re.compile(
+    rb'(?:{"id":)?"(?:[^"]*\.(?i:pdf|docx)"|(?:DocumentReference|DiagnosticReport|Encounter)/)'
+)
 _OWNER_ONLY = 0o600
 _NOT_AN_OUTPUT = "it is not an output of notecoder, or has been edited"
 
@@ -167,13 +172,30 @@ class OutputFile(Output):
             raise UserError(f"Cannot write {self._path}: {error.strerror}.") from None
 
 
-def day_begun(out: Path) -> datetime.date | None:
+def _recorded(out: Path) -> dict[str, str] | None:
     """By its OUT.resume. Whatever is wrong with that is told when the output is checked."""
-    with suppress(OSError, UserError, KeyError, ValueError):
+    with suppress(OSError, UserError):
         if out.stat().st_size and (path := resume_file_of(out)).is_file():
             with path.open("rb") as file:
-                return datetime.date.fromisoformat(read_header(file, path).made_with[DAY_BEGUN])
+                return read_header(file, path).made_with
     return None
+
+
+def day_begun(out: Path) -> datetime.date | None:
+    with suppress(KeyError, ValueError):
+        return datetime.date.fromisoformat((_recorded(out) or {})[DAY_BEGUN])
+    return None
+
+
+def begun_with_later_formats(out: Path) -> bool:
+    """With no record, by whether any of its ids is that of such a note."""
+    if (recorded := _recorded(out)) is not None:
+        return recorded.get(LATER_FORMATS) == str(True)
+    with suppress(OSError):
+        if out.is_file() and out.stat().st_size:
+            with out.open("rb") as file:
+                return any(map(_LATER_ID.match, iter(lambda: file.readline(2**16), b"")))
+    return True
 
 
 def refuse_input_as_output(out: Path, notes: Iterable[Path], extra_codes: Path | None) -> None:

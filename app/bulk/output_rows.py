@@ -4,7 +4,7 @@ import codecs
 import csv
 import io
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,12 +12,13 @@ from typing import Any
 from notecoder.bulk.note import Note
 from notecoder.bulk.options import Options
 from notecoder.bulk.spreadsheet_escaping import as_text
+from notecoder.claims.stay.reply import CodedStay
 from notecoder.coding.reply import CodedNote
 
 CSV_COLUMNS = (
     "id position codes code title role score group rule evidence warnings error model".split()
 )
-_ECHOED = ["code_system", "date"]
+_ECHOED = "code_system date poa severity hcc drg drg_description".split()
 
 
 @dataclass
@@ -51,12 +52,28 @@ def coded_rows(coded: CodedNote, options: Options, *, with_text: bool) -> Output
     return OutputRows([f"{line}\n".encode()])
 
 
+def stay_rows(coded: CodedStay, parts: Sequence[Note], options: Options) -> OutputRows:
+    """Each document has its row's id. Its text is given only where it was read out of markup."""
+    shown = coded if options.evidence else coded.without_evidence()
+    if options.as_csv:
+        return coded_rows(shown, options, with_text=False)
+    line = coded.model_dump(mode="json") | shown.model_dump(mode="json")
+    for document, part in zip(line["documents"], parts, strict=True):
+        document["id"] = part.id
+        if not (part.suffix and options.evidence):
+            del document["text"]
+    return OutputRows([_json(line)])
+
+
+def _json(line: dict[str, Any]) -> bytes:
+    return f"{json.dumps(line, ensure_ascii=False, separators=(',', ':'))}\n".encode()
+
+
 def error_row(note: Note, options: Options) -> OutputRows:
     row = {"id": note.id, "error": f"{note.place}: {note.error}" if note.place else note.error}
     if options.as_csv:
         return OutputRows([_csv([row], options)], failures=1)
-    line = json.dumps(row, ensure_ascii=False, separators=(",", ":"))
-    return OutputRows([f"{line}\n".encode()], failures=1)
+    return OutputRows([_json(row)], failures=1)
 
 
 def _recommended(coded: CodedNote) -> Iterator[dict[str, Any]]:
@@ -76,12 +93,17 @@ def _recommended(coded: CodedNote) -> Iterator[dict[str, Any]]:
         "code_system": coded.code_system,
         "date": coded.date,
     }
+    if drg := coded.impact and coded.impact.drg:
+        shared |= {"drg": drg.code, "drg_description": drg.description}
     if not roles:
         yield shared
     for position, (code, role) in enumerate(roles.items(), 1):
         entry = listed[code]
         quotes = dict.fromkeys(" ".join(evidence.text.split()) for evidence in entry.evidence)
-        described = entry.model_dump(include={"code", "title", "score", "group", "rule"})
+        described = entry.model_dump(
+            include={"code", "title", "score", "group", "rule", "poa", "severity"}
+        )
+        described["hcc"] = " ".join(map(str, entry.hcc or ()))
         yield (
             shared
             | described

@@ -16,7 +16,9 @@ from notecoder.bulk.options import Models, Options
 from notecoder.bulk.output import Output
 from notecoder.bulk.output_file import (
     DAY_BEGUN,
+    LATER_FORMATS,
     CannotResume,
+    begun_with_later_formats,
     day_begun,
     open_output_file,
 )
@@ -70,6 +72,7 @@ def code_archive(
     model, today = models[options.code_system], options.today
     begun = day_begun(out) if out and resume else None
     options = replace(options, today=begun or today)
+    later_formats = not (out and resume) or bool(columns.encounter) or begun_with_later_formats(out)
     made_with = model.identity() | {
         "--code-system": options.code_system,
         "--date": str(options.date),
@@ -79,6 +82,8 @@ def code_archive(
         "use of --setting": str(options.setting is not None),
         "--top-k": str(options.top_k),
         "choice of --evidence": str(options.evidence),
+        "use of --encounter-column": str(columns.encounter is not None),
+        LATER_FORMATS: str(later_formats),
     }
     versions = {name: each.coding.bundle.manifest.version for name, each in models.items()}
     opened = (
@@ -88,8 +93,18 @@ def code_archive(
         progress, coding = Progress(output), False
         try:
             with shown(progress, rows_on_stdout=out is None):
-                archive = Archive(paths, columns, options, list(models), output.writes_to)
-                if columns != Columns() and not (archive.has_tables or output.is_resumed):
+                archive = Archive(
+                    paths,
+                    columns,
+                    options,
+                    list(models),
+                    output.writes_to,
+                    reads_later_formats=later_formats,
+                )
+                if columns.encounter and not (archive.has_tables or archive.has_exports):
+                    raise UserError("--encounter-column needs a table or a FHIR bulk export.")
+                is_named = replace(columns, encounter=None) != Columns()
+                if is_named and not (archive.has_tables or output.is_resumed):
                     raise UserError(_NO_TABLE)
                 _refuse_unused_models(models, options, archive)
                 output.echoes_in_csv = options.as_csv and (

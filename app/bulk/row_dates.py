@@ -16,7 +16,7 @@ _WORDED = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y")
 _REAL_YEARS = range(1901, 2500)
 
 
-def read_date(written: str, order: DateOrder | None) -> datetime.date:
+def read_date(written: str, order: DateOrder | None, column: str = "date") -> datetime.date:
     """No error repeats the value, since a date can identify a patient."""
     day = _TIME.sub("", " ".join(written.lower().split()))
     if found := _YEAR_FIRST.fullmatch(day) or _COMPACT.fullmatch(day):
@@ -34,8 +34,10 @@ def read_date(written: str, order: DateOrder | None) -> datetime.date:
             return date
         case []:
             ordered = f" or as --date-order {order} says," if order else ""
-            raise UserError(f"'date' must be a day, written as YYYY-MM-DD,{ordered} or empty.")
-    raise UserError("'date' may have the month or the day first. Give --date-order mdy or dmy.")
+            raise UserError(f"'{column}' must be a day, written as YYYY-MM-DD,{ordered} or empty.")
+    raise UserError(
+        f"'{column}' may have the month or the day first. Give --date-order mdy or dmy."
+    )
 
 
 def _parsed(text: str, layout: str) -> datetime.date | None:

@@ -83,8 +83,20 @@ def code_system_of(row: Row, offered: Collection[str]) -> str | None:
     raise UserError(f"'code_system' must be {' or '.join(offered)}, or empty.")
 
 
-def date_of(row: Row, order: DateOrder | None) -> datetime.date | None:
-    return None if (value := _value(row, "date")) is None else read_date(value, order)
+def date_of(row: Row, order: DateOrder | None, column: str = "date") -> datetime.date | None:
+    return None if (value := _value(row, column)) is None else read_date(value, order, column)
+
+
+def discharge_status_of(row: Row) -> int | None:
+    if (value := _value(row, "discharge_status")) is None:
+        return None
+    if (found := _TOP_K.fullmatch(value)) and 1 <= (status := int(found[1])) <= 99:
+        return status
+    raise UserError("'discharge_status' must be a UB-04 code from 1 to 99, or empty.")
+
+
+def has_value(row: Row, column: str) -> bool:
+    return _value(row, column) is not None
 
 
 def _patient_object(row: Row) -> Patient:

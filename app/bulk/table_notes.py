@@ -8,12 +8,14 @@ from pathlib import Path
 
 from typer import format_filename
 
-from notecoder.bulk.note import Note
+from notecoder.bulk.note import InStay, Note
 from notecoder.bulk.options import Options
 from notecoder.bulk.row_options import (
     age_of,
     code_system_of,
     date_of,
+    discharge_status_of,
+    has_value,
     setting_of,
     sex_of,
     top_k_of,
@@ -21,11 +23,13 @@ from notecoder.bulk.row_options import (
 )
 from notecoder.coding.encounter import Setting, Sex
 from notecoder.documents.document import Document
+from notecoder.documents.header import header_of
 from notecoder.errors import UserError
 from notecoder.settings import DEFAULT_CODE_SYSTEM
 from notecoder.tables.reading import Row, TableError, scan_table
 
 _EXACT_IN_A_WORKBOOK = 1e15
+_OF_A_STAY = ("type", "admitted", "discharged", "discharge_status", "patient_id")
 _PEEK_BYTES = 4096
 _BYTE_ORDER_MARKS_AND_SPACE = b"\xef\xbb\xbf\xff\xfe \t\r\n"
 
@@ -34,14 +38,20 @@ _BYTE_ORDER_MARKS_AND_SPACE = b"\xef\xbb\xbf\xff\xfe \t\r\n"
 class Columns:
     text: str = "text"
     id: str | None = None  # One that is named must be there.
+    encounter: str | None = None  # Rows that share its value are coded as one stay.
 
     @property
     def names_patient(self) -> bool:
-        return "patient" in (self.text.casefold(), (self.id or "").casefold())
+        return "patient" in (
+            name.casefold() for name in (self.text, self.id, self.encounter) if name
+        )
 
     def rows(self, path: Path) -> Iterator[Row]:
         required = [self.text, self.id] if self.id else [self.text]
         optional = ["id", "age", "sex", "setting", "top_k", "code_system", "date"][bool(self.id) :]
+        if self.encounter:
+            required += [self.encounter] * (self.encounter not in required)
+            optional = [name for name in (*optional, *_OF_A_STAY) if name not in required]
         # A spreadsheet's column of that name holds the patient's name or number.
         if _is_json(path) and not self.names_patient:
             optional.append("patient")
@@ -74,6 +84,9 @@ def note_of(
     try:
         if id := _id(row, columns.id or "id"):
             note = replace(note, id=id)
+        # Before any fault, so that a stay is never coded without one of its rows.
+        if columns.encounter and has_value(row, columns.encounter):
+            note = replace(note, in_stay=InStay(_id(row, columns.encounter).strip()))
         if row.fault:
             raise UserError(f"{row.fault}.")
         if isinstance(row.cells[columns.text], dict):
@@ -86,6 +99,8 @@ def note_of(
         top_k = top_k_of(row)
         note = replace(note, code_system=code_system_of(row, systems) or options.code_system)
         note = _dated(note, row, options)
+        if note.in_stay:
+            note = replace(note, in_stay=_in_stay(note.in_stay.encounter, row, options, systems))
     except UserError as error:
         return note.failed(error), bool(id)
     document = Document(text, age, sex or "unknown")
@@ -93,8 +108,23 @@ def note_of(
     digest = _digest(text, age, sex, setting, top_k)
     if note.date and note.code_system != DEFAULT_CODE_SYSTEM:  # Where the date changes the codes.
         digest += note.date.isoformat().encode()
+    if note.in_stay:
+        patient = row.text("patient_id").strip() if has_value(row, "patient_id") else ""
+        document = document.under(header_of([note.in_stay.type], [], [], [], [("", patient)]))
+        digest += patient.encode()
     note = replace(note, content=document, setting=setting, top_k=top_k)
     return replace(note, size=len(text), digest=digest), bool(id)
+
+
+def _in_stay(encounter: str, row: Row, options: Options, systems: Collection[str]) -> InStay:
+    return InStay(
+        encounter,
+        row.text("type").strip(),
+        date_of(row, options.date_order, "admitted"),
+        date_of(row, options.date_order, "discharged"),
+        discharge_status_of(row),
+        code_system_of(row, systems),
+    )
 
 
 def _dated(note: Note, row: Row, options: Options) -> Note:
@@ -102,7 +132,7 @@ def _dated(note: Note, row: Row, options: Options) -> Note:
     try:
         return replace(note, date=date_of(row, options.date_order))
     except UserError:
-        if note.code_system != DEFAULT_CODE_SYSTEM:
+        if note.code_system != DEFAULT_CODE_SYSTEM or note.in_stay:
             raise
         return replace(note, has_unread_date=True)
 

@@ -44,7 +44,7 @@ Cell = list[PrintedLine]
 
 def lines_in_order(page: Page) -> list[PrintedLine]:
     """Text that runs another way than most, such as a watermark, comes last."""
-    lines = []
+    lines: list[PrintedLine] = []
     for degrees, _ in Counter(word.degrees for word in page.words).most_common():
         runs = _runs([word for word in page.words if word.degrees == degrees])
         blocks = [block for band in _bands(runs) for block in _blocks(band)]

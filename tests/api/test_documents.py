@@ -3,20 +3,24 @@
 import json
 import re
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 from notecoder.coding.reply import CodedDocument
-from notecoder.documents.media import MEDIA_TYPES
+from notecoder.documents.media import BINARY_FORMATS, MEDIA_TYPES
 from tests.api.clients import NOTE, metric, problem_of, recommended
+from tests.documents.pdf_writer import PDF, slow
 from tests.documents.writers import CCDA, FHIR, HL7, HTML, TEXT, every_format, message, obx
-from tests.programs import program
+from tests.programs import eventually, program
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "docs/examples"
 GUIDE = (ROOT / "docs/integration.md").read_text(encoding="utf-8")
-CURL_LINES = re.findall(r"^curl .*", GUIDE, re.MULTILINE)
+CURL_LINES = re.findall(r"^curl .*", GUIDE.partition("## What is read")[0], re.MULTILINE)
 CODES = {"428.23", "386.00", "274.9", "285.9", "V14.0"}
 WRAPPED = """HISTORY: She takes 50 µg of levothyroxine for hypothyroidism & has had no
 chest pain, fever or cough since Monday.
@@ -98,7 +102,7 @@ def test_the_setting_is_the_callers_then_the_documents_then_inpatient(client):
 def test_a_cancelled_document_gets_no_recommended_code(client):
     coded = post(client, message(obx("Gout. Asthma."), kind="MDM^T11"), HL7, top_k=1).json()
     assert not recommended(coded)
-    assert coded["sequence"] == {"principal": None, "secondary": [], "procedures": []}
+    assert not any(coded["sequence"].values())
     (listed,), (warning,) = coded["frequent"], coded["warnings"]
     assert "cancelled" in listed["rule"]
     assert warning["code"] == "entered_in_error"
@@ -133,12 +137,28 @@ def test_a_bad_query_parameter_is_named(client, query):
         ("x" * 200_001, TEXT, 413, "200,000"),
         ("gout", f"{TEXT}; charset=punycode", 415, "charset"),
         ('{"resourceType": "Binary"}', "application/json", 422, FHIR),
-        ("gout", "application/pdf", 415, ", ".join(MEDIA_TYPES)),
+        ("gout", "application/pdf", 422, "not a PDF"),
+        ("gout", "image/png", 415, ", ".join(MEDIA_TYPES)),
     ],
     ids=lambda value: str(value)[:20],
 )
 def test_a_refusal_has_its_status_and_cause(client, body, media_type, status, cause):
     assert cause in problem_of(post(client, body, media_type), status)
+
+
+def test_a_pdf_that_hangs_or_crashes_its_reader_costs_no_other_request(client, default_service):
+    worker = psutil.Process(default_service.worker_pids[0])
+    with ThreadPoolExecutor(1) as sender:
+        hanging = sender.submit(post, client, slow(), PDF)
+        eventually(worker.children)
+        assert recommended(post(client, "Gout", TEXT).json()) == {"274.9"}
+        assert not hanging.done()
+        while not hanging.done():
+            for reader in worker.children():
+                with suppress(psutil.NoSuchProcess):
+                    reader.kill()
+        assert "damaged" in problem_of(hanging.result(), 422)
+    assert post(client, (EXAMPLES / "note.pdf").read_bytes(), PDF).status_code == 200
 
 
 def test_other_routes_and_compressed_bodies_take_no_document(client):
@@ -167,6 +187,9 @@ def test_the_schema_offers_json_first_and_an_example_of_each_format(client):
     content = operation["requestBody"]["content"]
     assert list(content) == ["application/json", *MEDIA_TYPES]
     for media_type in MEDIA_TYPES:
+        if MEDIA_TYPES[media_type] in BINARY_FORMATS:
+            assert content[media_type]["schema"] == {"type": "string", "format": "binary"}
+            continue
         example = content[media_type]["example"]
         body = example if isinstance(example, str) else json.dumps(example)
         assert recommended(post(client, body, media_type).json()) == {"274.9"}

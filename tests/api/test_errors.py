@@ -136,7 +136,7 @@ def test_the_limit_on_a_body_is_exact(client, chunked):
 
 
 @pytest.mark.parametrize("route", POST_ROUTES)
-@pytest.mark.parametrize("headers", [{}, {"Content-Type": "application/pdf"}])
+@pytest.mark.parametrize("headers", [{}, {"Content-Type": "image/png"}])
 def test_another_format_is_a_415_that_names_ours(client, route, headers):
     assert "application/json" in problem_of(client.post(route, content="{}", headers=headers), 415)
 

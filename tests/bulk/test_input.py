@@ -179,7 +179,7 @@ def test_a_bug_costs_one_note_and_does_not_quote_it(code, monkeypatch):
 
 
 def test_a_folder_gives_its_notes_and_tables_and_counts_the_rest(code):
-    for name in ("a.txt", "._a.txt", "scan.pdf", "ward/scan.PDF", "ward/z.txt"):
+    for name in ("a.txt", "._a.txt", "scan.png", "ward/scan.PNG", "ward/z.txt"):
         write(f"in/{name}", "Gout.")
     write("in/index.csv", "file,ward\na.txt,3\n")
     write("in/more.tsv", "id\ttext\n9\tGout.\n")
@@ -188,7 +188,7 @@ def test_a_folder_gives_its_notes_and_tables_and_counts_the_rest(code):
     ended = code("in")
     assert ended.ids == ["in/a.txt", "9", "in/torn.xlsx", "in/ward/z.txt"]
     assert "not a readable workbook" in ended.rows[2]["error"]
-    assert "over: 5 (2 .pdf, 1 hidden, 1 without the columns, 1 linked folder)" in ended.stderr
+    assert "over: 5 (2 .png, 1 hidden, 1 without the columns, 1 linked folder)" in ended.stderr
 
 
 def test_a_document_comes_with_the_text_that_its_offsets_refer_to(code):

@@ -1,8 +1,13 @@
 """Swagger's own examples, sent by its Execute button."""
 
+from pathlib import Path
+
 from playwright.sync_api import expect
 
+from notecoder.documents.media import BINARY_FORMATS, MEDIA_TYPES
 from tests.api.clients import client_of
+
+EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 
 
 def open_route(page, method, path):
@@ -29,6 +34,8 @@ def test_execute_works_for_every_route_and_media_type(page, service):
             for media_type in operation.get("requestBody", {}).get("content", [None]):
                 if media_type:
                     route.locator(".body-param-content-type select").select_option(media_type)
+                if (format := MEDIA_TYPES.get(media_type)) in BINARY_FORMATS:
+                    route.locator("input[type=file]").set_input_files(EXAMPLES / f"note.{format}")
                 reply = execute(page, route)
                 assert reply.status == 200, (path, media_type, reply.request.post_data)
                 assert reply.request.headers.get("content-type") == media_type

@@ -5,7 +5,9 @@ from functools import cache, partial
 
 from notecoder.bulk.note import Note
 from notecoder.bulk.options import ModelChoice, Models, Options
-from notecoder.bulk.output_rows import OutputRows, coded_rows, error_row
+from notecoder.bulk.output_rows import OutputRows, coded_rows, error_row, stay_rows
+from notecoder.bulk.stays import as_stay
+from notecoder.claims.stay.coding import code_stay
 from notecoder.coders import loading_until_exit
 from notecoder.coding.coder import Coder
 from notecoder.coding.document import code_document
@@ -40,6 +42,8 @@ def code_notes(coder_for: CoderFor, options: Options, notes: list[Note]) -> Outp
 
 
 def _code(coder_for: CoderFor, options: Options, note: Note) -> OutputRows:
+    if note.parts:
+        return _code_stay(coder_for(note.code_system), options, note)
     if not isinstance(document := note.content, Document):
         return error_row(note, options)
     coder = coder_for(note.code_system)
@@ -57,7 +61,16 @@ def _code(coder_for: CoderFor, options: Options, note: Note) -> OutputRows:
             coded = coded.without_evidence()
         # Where the text was taken out of markup, the offsets mean nothing without it.
         extracted = note.suffix in SUFFIXES - {".txt"} or "format_mismatch" in document.caveats
-        return coded_rows(coded, options, with_text=extracted)
+        return coded_rows(coded, options, with_text=extracted or document.is_laid_out)
+    except Exception as error:
+        return error_row(note.failed(error), options)
+
+
+def _code_stay(coder: Coder, options: Options, note: Note) -> OutputRows:
+    try:
+        stay, top_k = as_stay(note, options), note.top_k or options.top_k
+        coded = code_stay(coder, stay, id=note.id, top_k=top_k, today=options.today)
+        return stay_rows(coded, note.parts, options)
     except Exception as error:
         return error_row(note.failed(error), options)
 
