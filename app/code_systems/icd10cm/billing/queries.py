@@ -38,6 +38,7 @@ _GRADED = {
     "severity": CodeSet("F01-F03 F32 F33 F79"),
 }
 _BOTH = frozenset({"left", "right"})
+_NO_SIDE = "needs a side"  # In the reason that a rule gives.
 _REACH = 8  # In words.
 
 
@@ -49,10 +50,20 @@ class _Question(NamedTuple):
 def open_details(sheet: Worksheet) -> list[OpenDetail]:
     return [
         OpenDetail(found.code, question.text, found.current, _offered(found, options))
-        for found in sheet.accepted()
+        for found in (*sheet.accepted(), *_held_back(sheet))
         if found.current and found.mentions[0].quality > 0
         for question in _questions(sheet, found)
         if len(options := _still_open(sheet, found, question.options)) > 1
+    ]
+
+
+def _held_back(sheet: Worksheet) -> list[Suggestion]:
+    """Procedures that would be recommended, but that PCS has no code for without a side."""
+    overruled = {move.code for move in sheet.moves.values() if move.effect == "overrules"}
+    return [
+        found
+        for found in sheet.listed(overruled)
+        if kind_of(found.code) == "procedure" and found.overruled and _NO_SIDE in (found.rule or "")
     ]
 
 
