@@ -12,7 +12,8 @@ MODELS = ("coding", "code_systems", "thoughts")
 FORBIDDEN = {
     "app": ("training", "benchmarks", "sklearn"),
     "app/coding": (*UPPER, "thoughts", "code_systems"),
-    "app/code_systems": (*UPPER, "thoughts"),
+    "app/code_systems": (*UPPER, "thoughts", "claims"),
+    "app/claims": (*UPPER, "thoughts", "code_systems"),
     "app/thoughts": (*UPPER, "coding", "code_systems"),
     "app/reader": (*UPPER, *MODELS),
     "app/text": (*UPPER, *MODELS, "reader"),
@@ -71,7 +72,6 @@ def test_only_the_registries_import_a_code_system():
         "app/code_systems/registry.py",
         "training/code_systems/registry.py",
         "training/code_systems/icd10cm/borrowed.py",
-        "benchmarks/yearly_update.py",
     }
 
 
