@@ -6,7 +6,7 @@ from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 
-from notecoder.api import checks, codes, coding, status, thoughts
+from notecoder.api import checks, codes, coding, encounters, status, thoughts
 from notecoder.api.auth import ApiKeys
 from notecoder.api.bodies import BodyChecks
 from notecoder.api.errors import answer_with_problems, problems
@@ -70,6 +70,7 @@ def app_for(service: Service) -> FastAPI:
     bearer = [Depends(HTTPBearer(auto_error=False))] if keys else []
     for router in (
         coding.router,
+        encounters.router,
         checks.router,
         thoughts.router,
         codes.router,

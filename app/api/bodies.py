@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from notecoder.api.errors import CALLER_LEFT, queue_full
-from notecoder.api.raw_bodies import NOTE_PATH, is_document
+from notecoder.api.raw_bodies import ENCOUNTER_PATH, NOTE_PATH, format_sent, is_document
 from notecoder.documents.document import LARGEST_DOCUMENT
 from notecoder.documents.media import MEDIA_TYPES
 from notecoder.runtime.work_queue import USUAL_BYTES
@@ -79,7 +79,10 @@ class BodyChecks:
 
 def _check_format(headers: Headers, route: str) -> None:
     if headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
-        if route != NOTE_PATH:
+        if route == ENCOUNTER_PATH and format_sent(headers) != "fhir":
+            types = "application/json or application/fhir+json"
+            raise HTTPException(415, f"The Content-Type must be {types}.")
+        if route not in (NOTE_PATH, ENCOUNTER_PATH):
             raise HTTPException(415, "The Content-Type must be application/json.")
         if not is_document(headers):
             types = ", ".join(["application/json", *MEDIA_TYPES])

@@ -6,14 +6,23 @@ from starlette.datastructures import Headers
 from starlette.routing import Match
 from starlette.types import Scope
 
-from notecoder.api.schemas import CODE_SYSTEM_MEANING, DEFAULT_TOP_K, CodeSystemName, Day, Id, TopK
+from notecoder.api.schemas import (
+    CODE_SYSTEM_MEANING,
+    DEFAULT_TOP_K,
+    CodeSystemName,
+    Day,
+    DischargeStatus,
+    Id,
+    TopK,
+)
 from notecoder.api.strict_route import StrictRoute
+from notecoder.coding.claim import HOME
 from notecoder.coding.encounter import Setting, Sex
 from notecoder.coding.reply import Age, Patient
 from notecoder.documents.document import DocumentError, TooLarge, UnsupportedFormat
 from notecoder.documents.media import MEDIA_TYPES, Format, format_named, parse_media_type
 
-NOTE_PATH = "/code-note"
+NOTE_PATH, ENCOUNTER_PATH = "/code-note", "/code-encounter"
 _EXAMPLES: dict[Format, object] = {
     "text": "DIAGNOSES:\nGout",
     "html": "<h2>Diagnoses</h2><p>Gout</p>",
@@ -53,6 +62,7 @@ class CodingOptions(BaseModel):
     date: Day | None = Field(
         None, description="Of service or discharge. It wins over a document's. With neither, today."
     )
+    discharge_status: DischargeStatus = HOME
 
     @property
     def patient(self) -> Patient:
@@ -78,7 +88,11 @@ class DocumentRoute(StrictRoute):
 
 
 def is_document(headers: Headers) -> bool:
-    return format_named(parse_media_type(headers.get("content-type", ""))[0]) is not None
+    return format_sent(headers) is not None
+
+
+def format_sent(headers: Headers) -> Format | None:
+    return format_named(parse_media_type(headers.get("content-type", ""))[0])
 
 
 def refusal(error: DocumentError) -> HTTPException:

@@ -19,8 +19,6 @@ from notecoder.documents.document import LONGEST_NOTE, Document, DocumentError
 from notecoder.documents.formats import read_bundle, read_document
 from notecoder.runtime.stages import stage
 
-ENCOUNTER_PATH = "/code-encounter"
-
 
 class DocumentBody(StrictBody):
     """It needs `text`, or `content_type` and `data`."""

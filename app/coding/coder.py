@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from threadpoolctl import threadpool_limits
 
-from notecoder.coding.admission import date_onsets, has_poa, timeline_of_note
+from notecoder.coding.admission import date_onsets, has_poa
 from notecoder.coding.analysis import Analysis, analyse
 from notecoder.coding.claim import HOME
 from notecoder.coding.conventions.draft import draft_worksheet
@@ -18,6 +18,7 @@ from notecoder.coding.rank.network import Network
 from notecoder.coding.rank.ranker import Ranker, offered_inputs
 from notecoder.coding.reply import CodedNote, Patient
 from notecoder.coding.report import Worked, report
+from notecoder.coding.timeline import Timeline, phases_of_note, plainly_named
 from notecoder.errors import UserError
 from notecoder.replies import ModelIdentity
 from notecoder.runtime.backend import Backend
@@ -101,5 +102,8 @@ class Coder:
         analysis = analyse(text, encounter, self.knowledge, self.network)
         sheet = finished_worksheet(analysis, self.ranker, self.knowledge)
         note = analysis.matched_note.note
-        poa = date_onsets(sheet, timeline_of_note(note, sheet)) if has_poa(sheet) else {}
+        poa = {}
+        if has_poa(sheet):
+            named = plainly_named(sheet.listed(), sheet.threshold)
+            poa = date_onsets(sheet, Timeline(phases_of_note(note), named))
         return Worked(sheet, Quotes(note), poa, self.knowledge.system.claim_order(sheet))

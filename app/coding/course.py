@@ -16,6 +16,8 @@ class Course:
     of_hospital: Container[str]
     of_procedures: Container[str]
     companions: Container[str]
+    of_admission: Container[str]
+    recurring: Container[str]
     of_treatment: Container[str]
     left_by_procedures: Container[str]
     drug_use: Container[str]

@@ -46,7 +46,7 @@ class SuggestedCode(BaseModel):
         description="Of a recommended inpatient ICD-10 diagnosis.",
     )
     severity: Severity | None = Field(default=None, description="As a secondary ICD-10 diagnosis.")
-    hcc: list[int] | None = Field(default=None, description="CMS-HCC V28 categories, in ICD-10.")
+    hcc: list[int] | None = Field(default=None, description="CMS-HCC categories, in ICD-10.")
 
 
 class SetAsideCode(BaseModel):

@@ -36,9 +36,9 @@ class Exclusions:
             for denial in () if draft.entry.type in RESULTS else dict.fromkeys(fresh.values()):
                 span, terms = sentences.around(denial, _REACH), terms_of(drafts, denial)
                 never_was = any(sentences.search(_NEVER_WAS, span))
-                if never_was or any(sentences.search(_NOT_FOUND, span)):
-                    if not any(sentences.search(_HAS_PASSED, span)):
-                        self._excluded[min(terms)][terms, never_was] = draft.turn, denial
+                is_excluded = never_was or any(sentences.search(_NOT_FOUND, span))
+                if is_excluded and not any(sentences.search(_HAS_PASSED, span)):
+                    self._excluded[min(terms)][terms, never_was] = draft.turn, denial
 
     def denial_of(self, said: Statement, kin: list[Statement]) -> Mention | None:
         """One that nothing written afresh follows. Any denial at all ends a mere suspicion."""

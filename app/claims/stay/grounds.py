@@ -24,13 +24,20 @@ _PRINCIPAL = re.compile(
 )
 _FINAL, _ASSESSMENT = SECTION["discharge_diagnoses"], SECTION["assessment"]
 _ADMITTING = SECTION["admission_diagnoses"]
+_PROSE = SECTION["hospital_course"], SECTION["none"]
+_ADMITTED_FOR = r"(?:admitted|hospitalized) (?:\w+ ){0,5}?(?:for|with)|reason for admission"
+_REACH = 12  # In words.
+_SELDOM = 0.1  # Of a code's uses, those where it leads.
 _SOON = datetime.timedelta(1)
 
 # In the units of a system's claim order, where heading a note's final diagnoses is worth about 2.
 _NAMED = Ground(3.0, "The discharge summary names it as the principal diagnosis.")
 _LISTED = Ground(2.0, "It heads the discharge summary's diagnoses that were there on admission.")
 _LAST = Ground(2.5, "With no discharge summary, it heads the last assessment.")
+_STATED = Ground(1.5, "The discharge summary gives it as the reason for the admission.")
+_TOLD = Ground(1.0, "The last account of the stay begins with it.")
 _ADMITTED = Ground(1.0, "It accounts for the first problem on admission.")
+_BACKGROUND = Ground(-2.0, "It is a chronic disease that seldom leads to an admission.")
 _OPERATED = Ground(1.5, "The operation at the start of the stay was for it.")
 
 
@@ -39,7 +46,10 @@ def grounds_of(sheet: Worksheet, chart: Chart, drafts: Drafts) -> dict[str, list
     for ground, heads in _heads(sheet, chart, drafts):
         for code in next(filter(None, (_outcomes(sheet, head) for head in heads)), []):
             grounds[code].append(ground)
-    return dict(grounds)
+    for problem in sheet.accepted():
+        if _is_background(sheet, problem) and _NAMED not in grounds[problem.code]:
+            grounds[problem.code].append(_BACKGROUND)
+    return {code: found for code, found in grounds.items() if found}
 
 
 def _heads(
@@ -48,13 +58,25 @@ def _heads(
     """Each ground, and the problems that could have it, in the order of their list."""
     note = drafts.quotes.note
     for last in last_word(drafts)[-1:]:
-        listed = _listed(sheet, last, _FINAL) or _listed(sheet, last, _ASSESSMENT)
-        yield _LISTED if last.entry.is_summary else _LAST, listed
+        if listed := _listed(sheet, last, _FINAL) or _listed(sheet, last, _ASSESSMENT):
+            yield _LISTED if last.entry.is_summary else _LAST, listed
+        else:
+            yield _TOLD, [s for part in _PROSE for s in _listed(sheet, last, part)]
+        if last.entry.is_summary:
+            yield _STATED, _admitted_for(sheet, last)[:1]
         if last.entry.is_summary and (label := _PRINCIPAL.search(last.entry.content.text)):
             start = drafts.quotes.starts[list(drafts.quotes.documents).index(last.entry.index)]
             word = int(note.starts.searchsorted(start + label.end()))
             if word in last.words:
-                yield _NAMED, _listed(sheet, last, int(note.section[word]), word)[:1]
+                yield (
+                    _NAMED,
+                    _listed(
+                        sheet,
+                        last,
+                        int(note.section[word]),
+                        range(word, min(word + _REACH, last.words.stop)),
+                    )[:1],
+                )
     for kind in ("history_and_physical", "emergency"):
         if first := next((d for d in drafts.drafts if d.entry.type == kind), None):
             sections = (_ADMITTING, _ASSESSMENT, _FINAL)
@@ -67,19 +89,38 @@ def _heads(
             yield _OPERATED, listed[:1]
 
 
-def _listed(sheet: Worksheet, draft: Draft, section: int, start: int = 0) -> list[Suggestion]:
+def _listed(
+    sheet: Worksheet, draft: Draft, section: int | None, span: range | None = None
+) -> list[Suggestion]:
     roles = sheet.knowledge.facts.role
+    span = draft.words if span is None else span
     places = {
         s: min(words)
         for s in draft.suggestions
         if sheet.recommends(s) and roles[sheet.labels.index[s.code]] == DIAGNOSIS
         if (
             words := [
-                m.words[0] for m in s.mentions if m.section == section and m.words[0] >= start
+                m.words[0]
+                for m in s.mentions
+                if section in (None, m.section) and m.words[0] in span
             ]
         )
     }
-    return sorted(places, key=places.__getitem__)
+    # "A man with hypertension and diabetes, who has pneumonia."
+    return sorted(places, key=lambda s: (_is_background(sheet, s), places[s]))
+
+
+def _is_background(sheet: Worksheet, problem: Suggestion) -> bool:
+    knowledge = sheet.knowledge
+    leads = knowledge.facts.principal_share[knowledge.stem_label(problem.code)]
+    return problem.code in knowledge.system.course.lasting and bool(leads < _SELDOM)
+
+
+def _admitted_for(sheet: Worksheet, draft: Draft) -> list[Suggestion]:
+    for _, cue in sheet.sentences.search(_ADMITTED_FOR, draft.words):
+        span = range(cue.words[-1] + 1, sheet.sentences.around(cue, _REACH).stop)
+        return _listed(sheet, draft, None, span)
+    return []
 
 
 def _outcomes(sheet: Worksheet, problem: Suggestion) -> list[str]:

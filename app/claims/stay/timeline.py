@@ -2,13 +2,11 @@
 
 import datetime
 
-import numpy as np
-
 from notecoder.claims.stay.chart import ON_ARRIVAL, Chart, Entry
 from notecoder.claims.stay.drafts import Drafts
-from notecoder.coding.admission import Phase, Timeline, phases_of_note
+from notecoder.coding.timeline import Phase, Timeline, phases_of_note, plainly_named
 
-_FIRST_DAY = datetime.timedelta(1)
+_FIRST_DAY, _FIRST_DAYS = datetime.timedelta(1), datetime.timedelta(3)
 
 
 def timeline_of(chart: Chart, drafts: Drafts) -> Timeline:
@@ -22,19 +20,15 @@ def timeline_of(chart: Chart, drafts: Drafts) -> Timeline:
         if (phase := _phase(entry, chart.admitted, after_operation)) is not None:
             phases[words] = phase
             has_arrival |= phase == Phase.ARRIVAL and entry.type != "imaging"
-    drafted = [
-        (s.code, s.mentions)
-        for draft in drafts.drafts
-        for s in draft.suggestions
-        if s.is_named or drafts.leading.recommends(s)
-    ]
+    threshold = drafts.leading.threshold
+    drafted = [each for d in drafts.drafts for each in plainly_named(d.suggestions, threshold)]
     considered = [
         (code, entry.mentions)
         for draft in drafts.drafts
         for code, entry in draft.set_aside.items()
         if entry.reason == "uncertain"
     ]
-    return Timeline(np.asarray(phases), drafted + considered, has_arrival)
+    return Timeline(phases, drafted + considered, has_arrival)
 
 
 def _phase(entry: Entry, admitted: datetime.date | None, after_operation: bool) -> Phase | None:
@@ -45,6 +39,8 @@ def _phase(entry: Entry, admitted: datetime.date | None, after_operation: bool) 
         return Phase.LATER if since and since > _FIRST_DAY else Phase.ARRIVAL
     if entry.is_summary or (since is None and entry.type not in ("progress", "operative")):
         return None
+    if since and since > _FIRST_DAYS:
+        return Phase.MUCH_LATER
     if since is None or after_operation or since > _FIRST_DAY:
         return Phase.LATER
     return Phase.FIRST_DAY if since.days > 0 or entry.type == "progress" else Phase.ARRIVAL

@@ -43,6 +43,8 @@ class Weighing:
         self._exclusions = Exclusions(drafts)
         self._care = Care(drafts, statements)
         self._found_to_be = cache(self._final_diagnosis_for)
+        results = (each for each in statements if each.is_result and self._is_sure(each))
+        self._details = Statements(each for each in results if self.verdict(each) is STANDS)
 
     def verdict(self, said: Statement) -> Verdict:
         kin = self._firm.kin(said) if said.score > _NEGLIGIBLE else []
@@ -78,12 +80,12 @@ class Weighing:
         return STANDS if agrees else _ONLY_A_RESULT
 
     def _sharper(self, said: Statement, kin: list[Statement]) -> Statement | None:
-        for each in kin:
+        for each in kin + self._details.kin(said) if said.score > _NEGLIGIBLE else ():
             # What the emergency department thought does not outrank the ward, however exact.
             has_standing = each.draft.entry.type != "emergency" or not self._has_ward_notes
-            if has_standing and self._is_sure(each) and not each.suggestion.is_past:
-                if each.sharpens(said) and not self._names_both(each, said.code):
-                    return each
+            is_firm = has_standing and self._is_sure(each) and not each.suggestion.is_past
+            if is_firm and each.sharpens(said) and not self._names_both(each, said.code):
+                return each
         return None
 
     def _names_both(self, one: Statement, code: str) -> bool:

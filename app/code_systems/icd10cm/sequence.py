@@ -1,7 +1,7 @@
 """Puts the recommended codes in claim order."""
 
 from collections import defaultdict
-from functools import partial
+from functools import cache, partial
 
 from notecoder.code_systems.icd10cm.code_sets import (
     EXTERNAL_CAUSES,
@@ -19,6 +19,7 @@ from notecoder.coding.conventions.precedence import (
     causes_first,
     is_stated_reason,
 )
+from notecoder.coding.conventions.principal import choose_lead, with_followers
 from notecoder.coding.conventions.suggestions import OUTRIGHT_EXACTNESS, Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
 from notecoder.text.sections import SECTION
@@ -54,6 +55,18 @@ _EARLIEST, _CHANCE, _USUALLY_LEADS, _COMMON = 1.5, 2.4, 3.2, -0.12
 _CAME_WITH, _ON_OLD_LIST, _EXPLAINS_COMPLAINT = 0.6, -1.6, 1.6
 _OLD_LISTS = (SECTION["past_history"], SECTION["medications"])
 _ADMITTED = r"admitted|presents?|presented|presenting|here for|seen for|referred"
+_CLOSE = 3.0  # A diagnosis worth this little less than the principal one could lead instead.
+_SEPSIS = CodeSet("A02.1 A40 A41 B37.7")
+_BEFORE_SEPSIS = CodeSet("B20 S00-T88")
+_GUIDELINES = [
+    (_ALWAYS_LEAD[0], "The birth leads a newborn's first record (I.C.16.a.2)."),
+    (_ALWAYS_LEAD[1], "Cancer therapy leads an encounter that is chiefly for it (I.C.2.e.2)."),
+    (OBSTETRIC, "An obstetric code comes before those of other chapters (I.C.15.a.1)."),
+    (_SEPSIS, "Sepsis on admission comes before the infection that caused it (I.C.1.d.4)."),
+    (POISONINGS, "A poisoning comes before its effects (I.C.19.e.5)."),
+    (CodeSet("B20"), "HIV disease comes before the conditions that it causes (I.C.1.a.2)."),
+    (_REASONS_FOR_VISIT, "It is the stated reason for the encounter, whatever was then found."),
+]
 
 
 def claim_order(sheet: Worksheet) -> Sequence:
@@ -61,14 +74,20 @@ def claim_order(sheet: Worksheet) -> Sequence:
     diagnoses = [s for s in accepted if kind_of(s.code) == "diagnosis"]
     procedures = [s.code for s in accepted if kind_of(s.code) == "procedure"]
     eligible = _foremost([s for s in diagnoses if _may_lead(s.code, sheet)], sheet)
-    places, causes = _worth_of_places(eligible), _causes_of_complaints(sheet)
-    lead = max(eligible, key=lambda s: places[s] + _worth(s, causes, sheet), default=None)
-    others = [s.code for s in diagnoses if s is not lead]
-    secondary = causes_first(others, partial(tabular_note, sheet.labels, sheet.tables.code_first))
+    coded_first = cache(partial(tabular_note, sheet.labels, sheet.tables.code_first))
+    placed = with_followers(sheet, eligible, coded_first)
+    places, causes = _worth_of_places([*placed.values()]), _causes_of_complaints(sheet)
+    worths = {s: places[each] + _worth(each, causes, sheet) for s, each in placed.items()}
+    lead = choose_lead(
+        sheet, worths, margin=_CLOSE, coded_first=coded_first, guidelines=_GUIDELINES
+    )
+    secondary = causes_first([s.code for s in diagnoses if s.code != lead.code], coded_first)
     return Sequence(
-        lead.code if lead else None,
+        lead.code,
         sorted(secondary, key=lambda code: (code in EXTERNAL_CAUSES, code.startswith("Z"))),
         sorted(procedures, key=_procedure_rank),
+        lead.reason,
+        list(lead.alternatives),
     )
 
 
@@ -96,7 +115,11 @@ def _foremost(eligible: list[Suggestion], sheet: Worksheet) -> list[Suggestion]:
     eligible = [s for s in eligible if s.code not in _BACKGROUND] or eligible
     if any(s.code in _FROM_HIV for s in eligible):
         eligible = [s for s in eligible if s.code == "B20"] or eligible
-    return [s for s in eligible if not _follows_another(s, eligible, sheet)] or eligible
+    eligible = [s for s in eligible if not _follows_another(s, eligible, sheet)] or eligible
+    if sheet.grounds and any(s.code in _SEPSIS for s in eligible):
+        # A stay's onsets are known well enough to say that the sepsis was there on admission.
+        return [s for s in eligible if s.code in _SEPSIS or s.code in _BEFORE_SEPSIS]
+    return eligible
 
 
 def _follows_another(suggestion: Suggestion, others: list[Suggestion], sheet: Worksheet) -> bool:
@@ -136,12 +159,14 @@ def _worth(suggestion: Suggestion, causes: list[CodeSet], sheet: Worksheet) -> f
     came_with = any(m.attributes.onset == "poa" for m in mentions) or sheet.find(
         _ADMITTED, suggestion, reach=6
     )
+    # Some document of a stay lists the chronic disease that flared up and led to it.
+    is_old = not sheet.grounds and any(m.section in _OLD_LISTS for m in mentions)
     return (
         sum(worth for codes, worth in _KIND_WORTH if code in codes)
         + _CHANCE * suggestion.score
         + _USUALLY_LEADS * float(facts.principal_share[label])
         + _COMMON * float(facts.log_uses[label])
         + _CAME_WITH * bool(came_with)
-        + _ON_OLD_LIST * any(m.section in _OLD_LISTS for m in mentions)
+        + _ON_OLD_LIST * is_old
         + _EXPLAINS_COMPLAINT * any(code in codes for codes in causes)
     )

@@ -1,6 +1,7 @@
 """Puts the recommended codes in claim order."""
 
 import math
+from functools import cache, partial
 
 from notecoder.code_systems.icd9cm.code_sets import EXTERNAL_CAUSES, SYMPTOMS, CodeSet
 from notecoder.code_systems.icd9cm.notation import kind_of
@@ -12,15 +13,21 @@ from notecoder.coding.conventions.precedence import (
     is_stated_reason,
     section_heads,
 )
+from notecoder.coding.conventions.principal import choose_lead
 from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
 from notecoder.text.sections import SECTION
 
 # Each of these leads whenever it is why the patient came, the earlier before the later.
-_ALWAYS_LEAD = [
-    CodeSet(codes)
-    for codes in ("V30-V39", "V58.0 V58.1", "630-679", "960-989", "996.6 999.3", "038 112.5")
+_GUIDELINES = [
+    (CodeSet("V30-V39"), "The birth leads a newborn's first record."),
+    (CodeSet("V58.0 V58.1"), "Cancer therapy leads an encounter that is chiefly for it."),
+    (CodeSet("630-679"), "An obstetric code comes before those of other chapters."),
+    (CodeSet("960-989"), "A poisoning comes before its effects."),
+    (CodeSet("996.6 999.3"), "An infection from a device or from care comes before its effects."),
+    (CodeSet("038 112.5"), "Septicemia on admission comes before the infection that caused it."),
 ]
+_ALWAYS_LEAD = [codes for codes, _ in _GUIDELINES]
 _NEVER_LEAD = CodeSet("E000-E999 995.9 785.52 041 905-909 V27 707.2 365.7 V85")
 # These lead where the note gives them as its reason, whatever is then found.
 _REASONS_FOR_VISIT = CodeSet("V54 V55 V57 V58.3 V58.4 V58.7 V72.8 V76 V82")
@@ -35,6 +42,7 @@ _SECTION_WORTH = {
     SECTION["chief_complaint"]: 0.5,
     SECTION["none"]: 0.7,
 }
+_CLOSE = 1.5  # A diagnosis worth this little less than the principal one could lead instead.
 
 
 def claim_order(sheet: Worksheet) -> Sequence:
@@ -43,15 +51,18 @@ def claim_order(sheet: Worksheet) -> Sequence:
     procedures = [s.code for s in accepted if kind_of(s.code) == "procedure"]
     eligible = _foremost([s for s in diagnoses if _may_lead(s, diagnoses, sheet)])
     heads = section_heads(eligible, _SECTION_WORTH)
-    lead = max(eligible, key=lambda s: heads[s.code] + _principal_score(s, sheet), default=None)
-    secondary = causes_first(
-        [s.code for s in diagnoses if s is not lead],
-        lambda code: tabular_note(sheet.tables.code_first, code),
+    coded_first = cache(partial(tabular_note, sheet.tables.code_first))
+    worths = {s: heads[s.code] + _principal_score(s, sheet) for s in eligible}
+    lead = choose_lead(
+        sheet, worths, margin=_CLOSE, coded_first=coded_first, guidelines=_GUIDELINES
     )
+    secondary = causes_first([s.code for s in diagnoses if s.code != lead.code], coded_first)
     return Sequence(
-        lead.code if lead else None,
+        lead.code,
         sorted(secondary, key=lambda code: (code in EXTERNAL_CAUSES, code.startswith("V"))),
         sorted(procedures, key=_MINOR_PROCEDURES.__contains__),
+        lead.reason,
+        list(lead.alternatives),
     )
 
 

@@ -1,11 +1,13 @@
 """Picks the principal diagnosis among those that may lead, and says why, in any code system."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from notecoder.coding.conventions.precedence import arose_in_hospital
 from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Ground, Worksheet
+from notecoder.runtime.interruption import stopping_point
 from notecoder.text.sections import SECTION
 
 _MOST_ALTERNATIVES = 3
@@ -31,7 +33,7 @@ def choose_lead(
     *,
     margin: float,
     coded_first: Callable[[str], Container[str]],
-    guideline: Callable[[Suggestion], str | None],
+    guidelines: Iterable[tuple[Container[str], str]],
 ) -> Lead:
     """`worths` has those that may lead. One within `margin` of the best is an alternative."""
     if not worths:
@@ -40,14 +42,28 @@ def choose_lead(
     grounds = {s: _grounds(sheet, [s.code, *followers.get(s, ())]) for s in worths}
     total = {s: worth + sum(g.worth for g in grounds[s]) for s, worth in worths.items()}
     lead, *others = sorted(worths, key=lambda s: -total[s])
-    reasons = [guideline(lead), *(ground.why for ground in grounds[lead][:2])]
+    reasons = [why for codes, why in guidelines if lead.code in codes][:1]
+    reasons += [ground.why for ground in grounds[lead][:2] if ground.worth > 0]
     if after := [c for c in _followers(sheet, lead, worths, coded_first) if c != lead.code]:
         reasons.append(f"The tabular list puts it before {after[0]}.")
-    reason = " ".join(filter(None, reasons)) or _by_place(lead, others)
+    reason = " ".join(reasons) or _by_place(lead, others)
     if late := [s.code for s in sheet.accepted() if s not in worths and arose_in_hospital(s)]:
         reason += f" What arose in hospital, such as {late[0]}, cannot lead."
     close = [s.code for s in others if total[lead] - total[s] < margin]
     return Lead(lead.code, reason, tuple(close[:_MOST_ALTERNATIVES]))
+
+
+def with_followers(
+    sheet: Worksheet, may_lead: list[Suggestion], coded_first: Callable[[str], Container[str]]
+) -> dict[Suggestion, Suggestion]:
+    """Each as if it stood wherever the codes that must follow it do, in any document of a stay."""
+
+    def placed(lead: Suggestion) -> Suggestion:
+        followers = _followers(sheet, lead, set(may_lead), coded_first)
+        theirs = [m for code in followers for m in sheet.suggestions[code].mentions]
+        return replace(lead, mentions=lead.mentions + theirs)
+
+    return {s: placed(s) if sheet.grounds else s for s in may_lead}
 
 
 def _followers(
@@ -57,6 +73,7 @@ def _followers(
     coded_first: Callable[[str], Container[str]],
 ) -> list[str]:
     """What speaks for one of these speaks for the code that must come before it."""
+    stopping_point()
     return [
         s.code
         for s in sheet.accepted()
@@ -66,8 +83,10 @@ def _followers(
 
 
 def _grounds(sheet: Worksheet, codes: list[str]) -> list[Ground]:
-    found = {ground for code in codes for ground in sheet.grounds.get(code, ())}
-    return sorted(found, reverse=True)
+    """What speaks against the code itself does not count where its follower is the reason."""
+    own, *others = (sheet.grounds.get(code, []) for code in codes)
+    theirs = {ground for grounds in others for ground in grounds if ground.worth > 0}
+    return sorted(theirs.union(g for g in own if g.worth > 0 or not theirs), reverse=True)
 
 
 def _by_place(lead: Suggestion, others: list[Suggestion]) -> str:
