@@ -105,8 +105,8 @@ def test_patient_text_reaches_no_error_log_metric_cache_or_file(
     assert not holds_marker(hospital.log())
     assert not any(key in hospital.log() for key in KEYS)
     assert not holds_marker(client.get("/metrics").text)
-    (key,) = hospital_redis.client.keys()
-    assert not holds_marker(key + hospital_redis.client.get(key))
+    redis = hospital_redis.client
+    assert {holds_marker(key + redis.get(key)) for key in redis.keys()} == {False}  # noqa: SIM118
     folder = Path(psutil.Process(hospital.worker_pids[0]).environ()["PROMETHEUS_MULTIPROC_DIR"])
     assert {holds_marker(path.read_bytes()) for path in folder.iterdir()} == {False}
 
