@@ -44,6 +44,7 @@ class CodeDetail(CodeSummary):
     date: datetime.date
     valid_from: datetime.date | None = Field(description="Null for a heading, and in ICD-9.")
     valid_to: datetime.date | None = Field(description="Null until a code set ends it.")
+    poa_exempt: bool = Field(description="A hospital reports no POA indicator for it.")
     twins: list[Twin] = Field(
         description="The codes that differ from it only in a detail, such as the side or the"
         " encounter, with itself among them. Empty if there are none."
@@ -67,7 +68,7 @@ def detail_of(
 ) -> CodeDetail:
     labels, summary = knowledge.labels, summary_of(knowledge, label, date)
     first, last = lifetime_of(labels, summary.code) if summary.billable else (None, None)
-    children = [child for child in _children(labels, label) if is_in_use(labels, child, date)]
+    children = [child for child in labels.children[label] if is_in_use(labels, child, date)]
     return CodeDetail(
         **summary.model_dump(),
         parent=next((labels.codes[parent] for parent in labels.parents[label]), None),
@@ -78,7 +79,8 @@ def detail_of(
         date=date,
         valid_from=first,
         valid_to=last,
-        twins=_twins(labels, summary.code, date) if summary.billable else [],
+        poa_exempt=bool(knowledge.edits.listed("poa_exempt")[label]),
+        twins=twins_of(labels, summary.code, date) if summary.billable else [],
     )
 
 
@@ -86,12 +88,7 @@ def is_in_use(labels: LabelSpace, label: int, date: datetime.date) -> bool:
     """Valid on that day, or the heading of a code that is."""
     if not labels.period or labels.is_valid(labels.codes[label], date):
         return True
-    return any(is_in_use(labels, child, date) for child in _children(labels, label))
-
-
-def _children(labels: LabelSpace, label: int) -> list[int]:
-    """`labels.children` would hold a list for every code, which is 40 MB in ICD-10."""
-    return list(labels.edges[labels.edges[:, 1] == label, 0].tolist())
+    return any(is_in_use(labels, child, date) for child in labels.children[label])
 
 
 def lifetime_of(labels: LabelSpace, code: str) -> tuple[datetime.date | None, datetime.date | None]:
@@ -102,7 +99,7 @@ def lifetime_of(labels: LabelSpace, code: str) -> tuple[datetime.date | None, da
     return day(first or labels.period[0]), day(last) if last else None
 
 
-def _twins(labels: LabelSpace, code: str, date: datetime.date) -> list[Twin]:
+def twins_of(labels: LabelSpace, code: str, date: datetime.date) -> list[Twin]:
     codes = sorted(twin for twin in labels.twins(code) if labels.is_valid(twin, date))
     if len(codes) < 2:
         return []

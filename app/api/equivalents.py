@@ -43,12 +43,16 @@ def _looked_up(table: Mapping[str, _Mapped], labels: LabelSpace, code: str) -> _
     """A code that is newer than the GEMs is mapped as the one whose work it took over."""
     if code in table:
         return table[code]
+    if not labels.lifetimes.get(code, [""])[0]:
+        return table.get(
+            labels.twins(code)[0]
+        )  # A twin is stored only if it differs from its stem.
     related = [code]
     for each in related:
         if each in table:
             return True, table[each][1]
         related += [other for other in labels.stand_ins.get(each, ()) if other not in related]
-    return None
+    return table.get(labels.twins(code)[0])
 
 
 def _on_day(mapped: _Mapped, labels: LabelSpace, date: datetime.date) -> Equivalents:

@@ -72,8 +72,7 @@ def test_a_killed_worker_is_replaced_by_one_that_gets_a_cache_hit(
     assert hospital.worker_pids == [survivor, replacement]
     with only_worker(hospital, replacement):
         assert client.post(NOTE, json=note).json() == answer
-        # On a busy machine, ICD-10's 52 MB may come too late, and be computed instead.
-        assert metric(client, "label_cache_lookups_total", outcome="hit") - hits in (1, 2)
+        assert metric(client, "label_cache_lookups_total", outcome="hit") == hits + 2
         assert metric(client, "workers") == 2
         assert metric(client, "notes_total") == notes + 2
 

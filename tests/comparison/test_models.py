@@ -62,7 +62,7 @@ def test_each_model_learns_and_only_some_offer_unseen_codes(task, name, tmp_path
     # Among eight codes every model's R@10 is perfect from the start, and would stop it there.
     errors = iter(range(0, -1000, -1))
     monkeypatch.setattr(type(task), "validation_error", lambda *_: next(errors))
-    vectors = starting_vectors("random", task.knowledge.vocabulary, SIZES.word_width)
+    vectors = starting_vectors("random", None, task.knowledge.vocabulary, SIZES.word_width)
     results, _ = compare(
         [name], task, Settings(SIZES, vectors, 30, 0), CheckpointFolder(tmp_path), "notes"
     )
@@ -109,12 +109,12 @@ def test_pretrained_vectors_are_read_by_word(tmp_path):
     path.write_bytes(
         gzip.compress(b"4 2\r\nGout 1 0\r\npodagra 1 0\r\nasthma -2 0\r\ngout 0 9\r\n")
     )
-    vectors = starting_vectors(str(path), vocabulary, 3)
+    vectors = starting_vectors(str(path), None, vocabulary, 3)
     assert vectors[:5].tolist() == [[0, 0, 0], [0, 0, 0], [4, 0, 0], [4, 0, 0], [-4, 0, 0]]
     assert np.linalg.norm(vectors[5]) == pytest.approx(4)
     path.write_bytes(gzip.compress(b"1 2\ngout \x80\xff\x00"))
     with pytest.raises(UserError, match="binary word2vec"):
-        starting_vectors(str(path), vocabulary, 3)
+        starting_vectors(str(path), None, vocabulary, 3)
 
 
 def test_logistic_regression_fits_a_matrix_that_its_workers_share_read_only(task):

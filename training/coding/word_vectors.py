@@ -8,7 +8,7 @@ from sklearn.decomposition import PCA
 
 from notecoder.arrays import Floats
 from notecoder.coding.match.vocabulary import PADDING, UNKNOWN, Vocabulary
-from notecoder.runtime.bundle import DEFAULT_MODELS, Bundle
+from notecoder.runtime.bundle import Bundle
 from notecoder.training.reports import track
 from notecoder.training.sources.word2vec import read_word_vectors
 
@@ -56,14 +56,14 @@ def carried_over(start: Bundle, vocabulary: Vocabulary, pretrained: Floats) -> F
     return np.asarray(vectors, dtype=np.float32)
 
 
-def starting_vectors(source: str, vocabulary: Vocabulary, width: int) -> Floats:
+def starting_vectors(source: str, start: Bundle, vocabulary: Vocabulary, width: int) -> Floats:
     """`source` is "default", "random" or a file. A term that it lacks gets a random vector.
 
-    `vocabulary` is the default bundle's, with any new words after.
+    `vocabulary` is that of `start`, the default bundle, with any new words after.
     """
     vectors = np.random.default_rng(0).normal(size=(len(vocabulary), width))
     if source != "random":
-        terms, given = _given_vectors(source, vocabulary)
+        terms, given = _given_vectors(source, start, vocabulary)
         if min(given.shape) > width:
             given = PCA(width, random_state=0).fit_transform(given)
         vectors[terms] = 0
@@ -72,9 +72,9 @@ def starting_vectors(source: str, vocabulary: Vocabulary, width: int) -> Floats:
     return _scaled(vectors)
 
 
-def _given_vectors(source: str, vocabulary: Vocabulary) -> tuple[list[int], Floats]:
+def _given_vectors(source: str, start: Bundle, vocabulary: Vocabulary) -> tuple[list[int], Floats]:
     if source == "default":
-        learned = Bundle.open(DEFAULT_MODELS / "coding", "coding").arrays("network")["word_vectors"]
+        learned = start.arrays("network")["word_vectors"]
         return list(range(len(learned))), learned.astype(np.float32)
     by_word = read_word_vectors(Path(source), vocabulary.terms)
     by_term = {

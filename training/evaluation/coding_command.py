@@ -71,10 +71,10 @@ def evaluate(
     intake = options.read_notes(notes, mimic, setting, knowledge)
     test, rest = split_mimic(intake.notes) if mimic else (intake.notes, [])
     if model:
+        from notecoder.training.coding.word_vectors import starting_vectors
         from notecoder.training.comparison.neural import Settings
         from notecoder.training.comparison.run import compare
         from notecoder.training.comparison.task import build_task, hold_out_codes
-        from notecoder.training.site.network import first_word_vectors
         from notecoder.training.zagcnn.checkpoint import fingerprint_of
 
         if not mimic:
@@ -87,7 +87,7 @@ def evaluate(
         counts = (len(part.texts) for part in (task.train, task.validation, task.test))
         report("Notes, by patient: {:,} to train, {:,} to validate, {:,} to test.".format(*counts))
         sizes = options.sizes_of(size, mimic)
-        vectors = first_word_vectors(
+        vectors = starting_vectors(
             word_vectors, bundle, task.knowledge.vocabulary, sizes.word_width
         )
         names = [m.value for m in Model if m != Model.ALL and (m in model or Model.ALL in model)]

@@ -5,17 +5,14 @@ import time
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.decomposition import PCA
 
 from notecoder.arrays import Floats
 from notecoder.coding.knowledge import Knowledge
-from notecoder.coding.match.vocabulary import UNKNOWN, Vocabulary
+from notecoder.coding.match.vocabulary import UNKNOWN
 from notecoder.coding.rank.network import mean_title_vectors
-from notecoder.runtime.bundle import Bundle
 from notecoder.training.coding.lexicon import Wording
 from notecoder.training.coding.real_notes import batch_of
 from notecoder.training.coding.synthetic import SyntheticNotes
-from notecoder.training.coding.word_vectors import starting_vectors
 from notecoder.training.reports import report
 from notecoder.training.site.corpus import Corpus, ReadNote
 from notecoder.training.site.wordings import SiteWording
@@ -40,20 +37,6 @@ class Course:
     epochs: float
     learning_rate: float
     seed: int
-
-
-def first_word_vectors(source: str, start: Bundle, vocabulary: Vocabulary, width: int) -> Floats:
-    """For a new network. "default" is those of `start`, whose words open `vocabulary`."""
-    if source != "default":
-        return starting_vectors(source, vocabulary, width)
-    vectors = starting_vectors("random", vocabulary, width)
-    learned = start.arrays("network")["word_vectors"].astype(np.float32)
-    if min(learned.shape) > width:
-        learned = PCA(width, random_state=0).fit_transform(learned)
-    learned = np.pad(learned[:, :width], ((0, 0), (0, max(width - learned.shape[1], 0))))
-    wanted, lengths = (np.linalg.norm(v, axis=1) for v in (vectors[: len(learned)], learned))
-    vectors[: len(learned)] = learned * (wanted / lengths.clip(min=1e-9))[:, None]
-    return vectors
 
 
 def with_new_words(vectors: Floats, knowledge: Knowledge, wordings: list[SiteWording]) -> Floats:

@@ -18,12 +18,12 @@ from notecoder.training.coding.knowledge import write_knowledge
 from notecoder.training.coding.lexicon import Wording
 from notecoder.training.coding.listed_notes import listed_notes
 from notecoder.training.coding.ranker import fit_ranker, track_record, write_ranker
+from notecoder.training.coding.word_vectors import starting_vectors
 from notecoder.training.reports import report
 from notecoder.training.site.corpus import read_corpus
 from notecoder.training.site.knowledge import lexicon_wordings, with_counts, with_wordings
 from notecoder.training.site.network import (
     Course,
-    first_word_vectors,
     train_network,
     with_new_words,
 )
@@ -142,7 +142,7 @@ def _learn_network(
         vectors = with_new_words(start.arrays("network")["word_vectors"], knowledge, wordings)
         model = load_network(start, vectors)
     else:
-        vectors = first_word_vectors(
+        vectors = starting_vectors(
             recipe.word_vectors, start, knowledge.vocabulary, recipe.sizes.word_width
         )
         model = Zagcnn(torch.tensor(vectors), recipe.sizes)

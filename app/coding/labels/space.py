@@ -2,7 +2,7 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -41,11 +41,12 @@ class LabelSpace:
         return {code: label for label, code in enumerate(self.codes)}
 
     @cached_property
-    def children(self) -> list[list[int]]:
-        children: list[list[int]] = [[] for _ in self.codes]
-        for child, parent in self.edges.tolist():
-            children[parent].append(child)
-        return children
+    def children(self) -> list[Sequence[int]]:
+        below = defaultdict(list)
+        for child, above in enumerate(self.parents):
+            for parent in above:
+                below[parent].append(child)
+        return [below.get(label, ()) for label in range(len(self))]
 
     @cached_property
     def edges(self) -> Ints:

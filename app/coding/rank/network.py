@@ -32,10 +32,13 @@ class NetworkScores:
 
 def mean_title_vectors(word_vectors: Array, titles: Ints) -> Floats:
     """ZAGCNN's equation 1. It stays outside the graph, as the word vectors do."""
-    label, place = np.nonzero(titles != PADDING)
-    starts = label.searchsorted(np.arange(len(titles)))
-    totals = np.add.reduceat(word_vectors[titles[label, place]], starts, dtype=np.float32)
-    return np.asarray(totals / np.bincount(label)[:, None], dtype=np.float32)
+    totals = np.zeros((len(titles), word_vectors.shape[1]), dtype=np.float32)
+    for terms in titles.T:  # All the words at once would take many times the memory.
+        rows = np.flatnonzero(terms != PADDING)
+        totals[rows] += word_vectors[terms[rows]]
+    return np.asarray(
+        totals / (titles != PADDING).sum(axis=1, keepdims=True).clip(min=1), np.float32
+    )
 
 
 def _with_new_terms(arrays: dict[str, Array], terms: int) -> dict[str, Array]:

@@ -51,12 +51,15 @@ class Borrowed:
         }
 
     def to_icd9(self, labels: LabelSpace) -> dict[str, tuple[bool, list[list[str]]]]:
-        return {
+        """Without the twins that map as their stem does, which are most of the GEMs."""
+        mapped = {
             code: (found.approximate, [[dotted_icd9(c, kind) for c in a] for a in found[1]])
             for kind, name in _TO_ICD9.items()
             for undotted, found in read_gems(self._gems / name).items()
             if (code := dotted(undotted) if kind == "diagnosis" else undotted) in labels.index
         }
+        stem_of = {code: labels.twins(code)[0] for code in mapped}
+        return {c: m for c, m in mapped.items() if c == stem_of[c] or m != mapped.get(stem_of[c])}
 
     def external_causes(self, known: Counter[str]) -> Counter[str]:
         """California counts these apart, so the survey's shares stand in, at the same scale."""
