@@ -183,7 +183,7 @@ def test_a_reply_without_evidence_holds_none_of_the_note(client):
 def test_the_schema_offers_json_first_and_an_example_of_each_format(client):
     operation = client.get("/openapi.json").json()["paths"][NOTE]["post"]
     names = [parameter["name"] for parameter in operation["parameters"]]
-    assert names == ["id", "top_k", "setting", "age", "sex", "code_system", "date"]
+    assert names == "id top_k setting age sex code_system date discharge_status".split()
     content = operation["requestBody"]["content"]
     assert list(content) == ["application/json", *MEDIA_TYPES]
     for media_type in MEDIA_TYPES:

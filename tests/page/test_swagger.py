@@ -37,9 +37,11 @@ def test_execute_works_for_every_route_and_media_type(page, service):
                 if (format := MEDIA_TYPES.get(media_type)) in BINARY_FORMATS:
                     route.locator("input[type=file]").set_input_files(EXAMPLES / f"note.{format}")
                 reply = execute(page, route)
-                assert reply.status == 200, (path, media_type, reply.request.post_data)
+                assert reply.status == 200, (path, media_type)
                 assert reply.request.headers.get("content-type") == media_type
-                if path.startswith("/code"):
+                if format in BINARY_FORMATS:  # Chromium keeps no copy of an upload's reply.
+                    expect(route.locator(".live-responses-table")).to_contain_text('"428.23"')
+                elif path.startswith("/code"):
                     assert '"title"' in reply.text(), (path, media_type)
             route.locator(".opblock-summary-control").click()
 
