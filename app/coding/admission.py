@@ -64,7 +64,7 @@ class _Onsets:
                 if code in course.lasting:
                     self._lasting_words.update(w for mention in arrived for w in mention.words)
         self._was_treated = len(diagnoses) < len(sheet.accepted())
-        self._is_shown = cache(self._is_shown_on_arrival)
+        self._is_shown = cache(self._shows)
 
     def of(self, diagnosis: Suggestion) -> Poa:
         stopping_point()
@@ -110,23 +110,28 @@ class _Onsets:
             return False
         if first == Phase.FIRST_DAY:
             return code in course.of_treatment
-        return first is not None or code not in course.of_admission
+        is_late = first is not None or code not in course.of_admission
+        return is_late or self._has_signs(code, on_arrival=False)
 
-    def _has_signs(self, code: str) -> bool:
-        return any(code in codes and self._is_shown(words) for codes, words in self._course.signs)
+    def _has_signs(self, code: str, on_arrival: bool = True) -> bool:
+        patterns = (words for codes, words in self._course.signs if code in codes)
+        return any(self._is_shown(pattern, on_arrival) for pattern in patterns)
 
-    def _is_shown_on_arrival(self, pattern: str) -> bool:
-        for span in self._accounts_of_arrival:
+    def _shows(self, pattern: str, on_arrival: bool) -> bool:
+        for span in (
+            self._accounts_of_arrival if on_arrival else self._timeline.spans(Phase.LOOKING_BACK)
+        ):
             stopping_point()
             found = self._sheet.sentences.search(pattern, span)
-            if any(not sign.flags & NOT_THE_CASE and not sign.is_past for _, sign in found):
+            signs = (m for _, m in found if not m.flags & NOT_THE_CASE and not m.is_past)
+            if any(on_arrival or self._wording.arose(sign, by_date=True) for sign in signs):
                 return True
         return False
 
     @cached_property
     def _accounts_of_arrival(self) -> list[range]:
         whole = range(len(self._timeline.phases))
-        return [*self._timeline.arrival(), *self._wording.of_arrival(whole)]
+        return [*self._timeline.spans(Phase.ARRIVAL), *self._wording.of_arrival(whole)]
 
     def _arrived(self, code: str, mentions: list[Mention]) -> list[Mention]:
         has_history = code in self._course.recurring or code in self._course.lasting

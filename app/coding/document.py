@@ -69,5 +69,9 @@ def with_nothing_recommended(coded: CodedNote, top_k: int) -> CodedNote:
         ]
         for name in ("frequent", "few_zero_shot")
     }
-    no_claim = {"sequence": Sequence(None, [], []), "impact": None, "queries": []}
+    no_claim: dict[str, object] = {
+        "sequence": Sequence(None, [], []),
+        "impact": None,
+        "queries": [],
+    }
     return coded.model_copy(update={**lists, **no_claim})

@@ -39,8 +39,8 @@ class Timeline:
     def phase(self, mention: Mention) -> int:
         return int(self.phases[mention.words[0]])
 
-    def arrival(self) -> list[range]:
-        edges = np.diff(self.phases == Phase.ARRIVAL, prepend=False, append=False)
+    def spans(self, phase: Phase) -> list[range]:
+        edges = np.diff(self.phases == phase, prepend=False, append=False)
         return [range(*run) for run in np.flatnonzero(edges).reshape(-1, 2).tolist()]
 
 

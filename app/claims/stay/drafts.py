@@ -13,7 +13,7 @@ from notecoder.coding.coder import Coder, finished_worksheet
 from notecoder.coding.conventions.draft import denials
 from notecoder.coding.conventions.mention import Mention
 from notecoder.coding.conventions.sentences import Sentences
-from notecoder.coding.conventions.suggestions import SetAside, Suggestion
+from notecoder.coding.conventions.suggestions import OUTRIGHT_EXACTNESS, SetAside, Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
 from notecoder.coding.quotes import Quotes
 from notecoder.runtime.interruption import stopping_point
@@ -113,7 +113,7 @@ def _draft(entry: Entry, turn: int, analysis: Analysis, sheet: Worksheet, shift:
         [
             replace(s, mentions=moved(s.mentions), denial=s.denial and shift.mention(s.denial))
             for s in sheet.listed()
-            if s.score > _LEAST_CHANCE or s.mentions[0].exactness > 0.85
+            if s.score > _LEAST_CHANCE or s.mentions[0].exactness > OUTRIGHT_EXACTNESS
         ],
         {
             code: each._replace(mentions=moved(each.mentions))

@@ -6,6 +6,7 @@ from notecoder.claims.stay.chart import ON_ARRIVAL, Chart, Entry
 from notecoder.claims.stay.drafts import Drafts
 from notecoder.coding.timeline import Phase, Timeline, phases_of_note, plainly_named
 
+_IN_THE_STAY = r"(?:hospital|post ?op\w*) day|pod ?\d*|(?:course|stay) was (?:\w+ )?complicated"
 _FIRST_DAY, _FIRST_DAYS = datetime.timedelta(1), datetime.timedelta(3)
 
 
@@ -20,6 +21,12 @@ def timeline_of(chart: Chart, drafts: Drafts) -> Timeline:
         if (phase := _phase(entry, chart.admitted, after_operation)) is not None:
             phases[words] = phase
             has_arrival |= phase == Phase.ARRIVAL and entry.type != "imaging"
+        elif entry.is_summary:
+            phases[words][phases[words] == Phase.UNKNOWN] = Phase.LOOKING_BACK
+            # Its course may run on under the heading of its history.
+            for _, cue in drafts.sentences.search(_IN_THE_STAY, draft.words):
+                told = drafts.sentences.around(cue)
+                phases[told.start : told.stop] = Phase.LOOKING_BACK
     threshold = drafts.leading.threshold
     drafted = [each for d in drafts.drafts for each in plainly_named(d.suggestions, threshold)]
     considered = [

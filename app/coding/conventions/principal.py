@@ -47,7 +47,8 @@ def choose_lead(
     if after := [c for c in _followers(sheet, lead, worths, coded_first) if c != lead.code]:
         reasons.append(f"The tabular list puts it before {after[0]}.")
     reason = " ".join(reasons) or _by_place(lead, others)
-    if late := [s.code for s in sheet.accepted() if s not in worths and arose_in_hospital(s)]:
+    diagnoses = (s for s in sheet.accepted() if sheet.knowledge.kind_of(s.code) == "diagnosis")
+    if late := [s.code for s in diagnoses if s not in worths and arose_in_hospital(s)]:
         reason += f" What arose in hospital, such as {late[0]}, cannot lead."
     close = [s.code for s in others if total[lead] - total[s] < margin]
     return Lead(lead.code, reason, tuple(close[:_MOST_ALTERNATIVES]))
