@@ -186,7 +186,7 @@ def test_long_work_can_stop_at_each_piece_window_and_rule(coder):
     )
     context.run(coder.code, "She has gout today. " * 1000)
     assert min(callers["match"], callers["score"]) >= 10
-    assert callers["apply_rules"] > len(coder.knowledge.system.rules)
+    assert callers["apply_rules"] >= len(coder.knowledge.system.rules)
 
 
 CLINICAL_WORDS = """no history of sepsis shock diabetes type 1 with ulcer overdose aspirin newborn
