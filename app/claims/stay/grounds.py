@@ -15,6 +15,7 @@ from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Ground, Worksheet
 from notecoder.coding.labels.facts import DIAGNOSIS
 from notecoder.coding.rank.rivalry import related
+from notecoder.text.assertion import NEGATED
 from notecoder.text.sections import SECTION
 
 _PRINCIPAL = re.compile(
@@ -26,12 +27,15 @@ _FINAL, _ASSESSMENT = SECTION["discharge_diagnoses"], SECTION["assessment"]
 _ADMITTING = SECTION["admission_diagnoses"]
 _PROSE = SECTION["hospital_course"], SECTION["none"]
 _ADMITTED_FOR = r"(?:admitted|hospitalized) (?:\w+ ){0,5}?(?:for|with)|reason for admission"
+_CALLED_THE_REASON = (
+    r"(?:was|is) the (?:\w+ )?(?:reason|cause) (?:for|of) (?:\w+ )?(?:admission|hospitalization)"
+)
 _REACH = 12  # In words.
 _SELDOM = 0.1  # Of a code's uses, those where it leads.
 _SOON = datetime.timedelta(1)
 
 # In the units of a system's claim order, where heading a note's final diagnoses is worth about 2.
-_NAMED = Ground(3.0, "The discharge summary names it as the principal diagnosis.")
+_NAMED = Ground(6.0, "The discharge summary names it as the principal diagnosis.")
 _LISTED = Ground(2.0, "It heads the discharge summary's diagnoses that were there on admission.")
 _LAST = Ground(2.5, "With no discharge summary, it heads the last assessment.")
 _STATED = Ground(1.5, "The discharge summary gives it as the reason for the admission.")
@@ -63,7 +67,8 @@ def _heads(
         else:
             yield _TOLD, [s for part in _PROSE for s in _listed(sheet, last, part)]
         if last.entry.is_summary:
-            yield _STATED, _admitted_for(sheet, last)[:1]
+            called = _called_the_reason(sheet, last)
+            yield (_NAMED, called) if called else (_STATED, _admitted_for(sheet, last)[:1])
         if last.entry.is_summary and (label := _PRINCIPAL.search(last.entry.content.text)):
             start = drafts.quotes.starts[list(drafts.quotes.documents).index(last.entry.index)]
             word = int(note.starts.searchsorted(start + label.end()))
@@ -120,6 +125,16 @@ def _admitted_for(sheet: Worksheet, draft: Draft) -> list[Suggestion]:
     for _, cue in sheet.sentences.search(_ADMITTED_FOR, draft.words):
         span = range(cue.words[-1] + 1, sheet.sentences.around(cue, _REACH).stop)
         return _listed(sheet, draft, None, span)
+    return []
+
+
+def _called_the_reason(sheet: Worksheet, draft: Draft) -> list[Suggestion]:
+    """The last that is named before "... was the reason for admission"."""
+    for _, cue in sheet.sentences.search(_CALLED_THE_REASON, draft.words):
+        span = range(sheet.sentences.around(cue, _REACH).start, cue.words[0])
+        named = _listed(sheet, draft, None, span)
+        ends = {s: max(w for m in s.mentions for w in m.words if w in span) for s in named}
+        return [] if cue.flags & NEGATED else sorted(named, key=ends.__getitem__)[-1:]
     return []
 
 
