@@ -83,6 +83,8 @@ def paper_ms() -> tuple[float, dict[int, float]]:
 def main() -> None:
     with running_service() as service:
         ours = {words: request_ms(service.url, "/code-note", notes_of(words)) for words in LENGTHS}
+        icd10 = "/code-note?code_system=icd10cm&age=67&sex=female"  # With these, it is grouped too.
+        in_icd10 = {words: request_ms(service.url, icd10, notes_of(words)) for words in LENGTHS}
         thought = request_ms(service.url, "/classify-thought-record", thoughts())
     encoding, scoring = paper_ms()
     print("| Words | Our request | Paper's forward pass | Ratio | Its note scorer alone | Ratio |")
@@ -91,6 +93,8 @@ def main() -> None:
         baselines = (encoding + scoring[words], scoring[words])
         cells = (f"{ms:.0f} ms | {ms / ours[words]:.1f} |" for ms in baselines)
         print(f"| {words:,} | {ours[words]:.1f} ms |", *cells)
+    for words, ms in in_icd10.items():
+        print(f"{words:,} words in ICD-10: {ms:.1f} ms, or {ms / ours[words]:.2f} times ICD-9's.")
     print(f"A thought: {thought:.1f} ms. PyTorch used {torch.get_num_threads()} threads.")
 
 
