@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import TypeVar
 
 from notecoder.coding.conventions.mention import Mention
+from notecoder.coding.conventions.nearby import said_nearby, words_of_others
 from notecoder.coding.conventions.sentences import Found
 from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
@@ -64,28 +65,30 @@ def qualifiers(
     for mention in mentions:
         for found in sheet.search(pattern, mention, reach=after + _BEFORE):
             if taken is None:
-                taken = _words_of_others(sheet, own)
+                taken = words_of_others(sheet, own)
             if _describes(sheet, found[1], mention, taken, after):
                 yield found
 
 
-def is_called(
-    sheet: Worksheet, pattern: str, mentions: Iterable[Mention], own: Container[str]
-) -> bool:
-    return any(qualifiers(sheet, pattern, mentions, own))
+def is_called(sheet: Worksheet, pattern: str, mentions: list[Mention], own: Container[str]) -> bool:
+    return first_called(sheet, {pattern: True}, mentions, own) is not None
 
 
 def first_called(
-    sheet: Worksheet, choices: Mapping[str, Value], mentions: list[Mention], own: Container[str]
+    sheet: Worksheet,
+    choices: Mapping[str, Value],
+    mentions: list[Mention],
+    own: Container[str],
+    after: int = _AFTER,
 ) -> Value | None:
-    """The value of the first of these patterns that describes any of the mentions."""
-    return next((v for words, v in choices.items() if is_called(sheet, words, mentions, own)), None)
+    """The value of the first of these patterns that describes any of the mentions.
 
-
-def _words_of_others(sheet: Worksheet, own: Container[str]) -> set[int]:
-    accepted = sheet.accepted()
-    ours = {w for s in accepted if s.code in own for m in s.mentions for w in m.words}
-    return {w for s in accepted for m in s.mentions if m.quality for w in m.words} - ours
+    The sentences next to theirs count only where their own say nothing.
+    """
+    for words, value in choices.items():
+        if any(qualifiers(sheet, words, mentions, own, after)):
+            return value
+    return next((v for w, v in choices.items() if any(said_nearby(sheet, w, mentions, own))), None)
 
 
 def _describes(

@@ -1,4 +1,4 @@
-"""The only way that a rule reads the note: through a mention, and within its own sentence."""
+"""The only way that a rule reads the note: through a mention, in or beside its own sentence."""
 
 import re
 from bisect import bisect_right
@@ -53,6 +53,16 @@ class Sentences:
             self._spans[mention.sentence] = self._note.sentence_span(mention.words[0])
         first, end = self._spans[mention.sentence]
         return range(max(first, mention.words[0] - reach), min(end, mention.words[-1] + 1 + reach))
+
+    def beside(self, mention: Mention, step: int) -> Mention | None:
+        """The sentence before (-1) or after (1), unless there is none or it is too long."""
+        self.around(mention)
+        first, end = self._spans[mention.sentence]
+        word = end if step > 0 else first - 1
+        if not 0 <= word < len(self._note.words):
+            return None
+        span = self.around(self.mention(range(word, word + 1)))
+        return self.mention(span) if len(span) <= LONGEST_REACH else None
 
     def search(self, pattern: str, span: range) -> Iterator[Found]:
         """`span` is one that `around` or a mention's attributes gave."""

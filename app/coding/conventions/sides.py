@@ -1,8 +1,10 @@
 """The side of the body that a note gives for a condition."""
 
 from collections import Counter
+from collections.abc import Container
 
 from notecoder.coding.conventions.mention import Mention
+from notecoder.coding.conventions.nearby import said_nearby
 from notecoder.coding.conventions.worksheet import Worksheet
 
 _NO_SIDE = r"(?! (?:ventric\w+|atri\w+|heart|handed|hand dominant|shift|now|away|against|o\b|\d))"
@@ -27,6 +29,12 @@ def sides_stated(sheet: Worksheet, mentions: list[Mention]) -> frozenset[str]:
     leader = votes.most_common(1)[0][0]
     is_split = min(votes["left"], votes["right"]) > _LEAST_SHARE * len(sides)
     return _BOTH if is_split or "bilateral" in (leader, sides[0]) else frozenset({leader})
+
+
+def sides_nearby(sheet: Worksheet, mentions: list[Mention], own: Container[str]) -> frozenset[str]:
+    """As on a form's line "Side: left"."""
+    sides = {str(match.lastgroup) for match, _ in said_nearby(sheet, _SIDE, mentions, own)}
+    return _BOTH if "bilateral" in sides else frozenset(sides)
 
 
 def _side_of(sheet: Worksheet, mention: Mention) -> str | None:

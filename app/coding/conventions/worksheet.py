@@ -118,6 +118,17 @@ class Worksheet:
         found = self.search(pattern, *about, reach=reach, any_status=any_status)
         return next((mention for _, mention in found), None)
 
+    def neighbours(self, mention: Mention, before: int = 1, after: int = 1) -> list[Mention]:
+        """So many whole sentences on each side of its own, the following ones first."""
+        found: list[Mention] = []
+        for step, count in (1, after), (-1, before):
+            last = mention
+            for _ in range(count):
+                if not (sentence := self.sentences.beside(last, step)):
+                    break
+                found.append(last := sentence)
+        return found
+
     def find_cause(self, pattern: str, effect: Suggestion) -> Mention | None:
         """In the words that the note gives as its cause."""
         causes = filter(None, (mention.attributes.cause for mention in effect.mentions))

@@ -1,7 +1,7 @@
 """The type of atrial fibrillation."""
 
 from notecoder.code_systems.icd10cm.code_sets import CodeSet
-from notecoder.coding.conventions.forms import forms_of, places, qualifiers, settle
+from notecoder.coding.conventions.forms import first_called, forms_of, places, settle
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.worksheet import Worksheet
 
@@ -20,8 +20,5 @@ _TYPES = {
 def type_of_fibrillation(sheet: Worksheet) -> None:
     if forms := forms_of(sheet, _FIBRILLATION):
         mentions = places(forms + sheet.named(_FIBRILLATION))
-        said = (
-            c for w, c in _TYPES.items() if any(qualifiers(sheet, w, mentions, _FIBRILLATION, 1))
-        )
-        if code := next(said, None):
+        if code := first_called(sheet, _TYPES, mentions, _FIBRILLATION, 1):
             settle(sheet, forms, [code], "Atrial fibrillation takes one code, for its stated type.")

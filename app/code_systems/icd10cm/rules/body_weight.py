@@ -1,6 +1,8 @@
 """The class of obesity, and the body mass index."""
 
 from notecoder.code_systems.icd10cm.code_sets import CodeSet, code_set
+from notecoder.code_systems.icd10cm.rules.siblings import only
+from notecoder.coding.conventions.bands import code_for
 from notecoder.coding.conventions.body_mass import code_stated_index
 from notecoder.coding.conventions.forms import (
     first_called,
@@ -25,7 +27,14 @@ _INDEX_FROM = {
     **{value: f"Z68.{value}" for value in range(20, 40)},
     **{40: "Z68.41", 45: "Z68.42", 50: "Z68.43", 60: "Z68.44", 70: "Z68.45"},
 }
-_ADULT_FROM = 20
+_CHILD_FROM, _ADULT_FROM = 2, 20
+_PERCENTILE = (
+    r"(?:bmi|body mass index) (?:[\w.]+ ){0,6}?(?P<under>(?:below|under|less than) (?:the )?)?"
+    r"(?:(?P<share>1\d\d) (?:percent )?of (?:the )?95th|(?P<rank>\d\d?)(?:st|nd|rd|th)?) "
+    r"(?:percentile|ile)"
+)
+_PERCENTILE_FROM = {0: "Z68.51", 5: "Z68.52", 85: "Z68.53", 95: "Z68.54"}
+_SHARE_FROM = {0: "Z68.54", 120: "Z68.55", 140: "Z68.56"}  # In percent of the 95th percentile.
 
 
 @rule(Step.SHARPEN)
@@ -50,3 +59,17 @@ def body_mass_index(sheet: Worksheet) -> None:
             if not sheet.find(r"\d\d(?:\.\d+)?", index, reach=4):
                 sheet.overrule(index, "The note does not give the number.")
         code_stated_index(sheet, _WEIGHT_DIAGNOSES, sheet.listed(_ADULT_INDEXES), _INDEX_FROM)
+
+
+@rule(Step.LINK)
+def percentile_of_child(sheet: Worksheet) -> None:
+    diagnoses, age = sheet.accepted(_WEIGHT_DIAGNOSES), sheet.encounter.age
+    if not diagnoses or (age is not None and not _CHILD_FROM <= age < _ADULT_FROM):
+        return
+    for found, said in sheet.search(_PERCENTILE, *diagnoses, *sheet.matched(code_set("Z68"))):
+        value = int(found["share"] or found["rank"]) - bool(found["under"])
+        code = code_for(value, _SHARE_FROM if found["share"] else _PERCENTILE_FROM)
+        why = "A child's body mass index is coded by its percentile."
+        sheet.derive(code, diagnoses[:1], [said], why)
+        only(sheet, code, sheet.accepted(code_set("Z68")), why)
+        return

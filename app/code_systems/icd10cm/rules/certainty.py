@@ -4,6 +4,7 @@ from notecoder.code_systems.icd10cm.code_sets import CodeSet
 from notecoder.coding.conventions import hedges
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.worksheet import Worksheet
+from notecoder.text.sections import SECTION
 
 _ABNORMAL_FINDINGS = CodeSet("D64.9 D69.6 D72.8 E83.3-E83.5 E87.0-E87.6 E87.8 E88.09 I51.7 R70-R97")
 _CONFIRMED_ONLY = CodeSet("A92.5 B20 B97.35 J09 J10 J12.82 U07 Z21")
@@ -15,12 +16,29 @@ _UNCONFIRMED = {
     "J10.89": "J11.89", "J12.82": "J12.9",
 }  # fmt: skip
 _DISEASES = CodeSet("A00-N99")
+_REPLACEABLE = CodeSet("A00-N99 Q00-T88")
+_FIRST, _FINAL = SECTION["admission_diagnoses"], SECTION["discharge_diagnoses"]
+_MOST_ITEMS = 4
 _AVERTED = "impending|threatened"
 
 
 @rule(Step.ADMIT)
 def excluded_after_study(sheet: Worksheet) -> None:
     hedges.drop_withdrawn(sheet)
+
+
+@rule(Step.ADMIT)
+def replaced_after_procedure(sheet: Worksheet) -> None:
+    """The postoperative diagnosis is the more definite, and is the one coded (IV.A.2)."""
+    diagnoses = sheet.accepted(_REPLACEABLE)
+    final = {s.code[:3] for s in diagnoses if any(m.section == _FINAL for m in s.mentions)}
+    early = [s for s in diagnoses if all(m.section == _FIRST for m in s.mentions)]
+    # A stay's list on admission holds lasting diseases too, which need not be repeated.
+    if not final or (len(early) > 1 and not sheet.is_outpatient):
+        return
+    for first in (s for s in early if s.code[:3] not in final):
+        if not sheet.find("same", *sheet.neighbours(first.mentions[0], 0, _MOST_ITEMS)):
+            sheet.overrule(first, "The final diagnosis replaces it.")
 
 
 @rule(Step.ADMIT)

@@ -40,5 +40,5 @@ def anxiety_beside_depression(sheet: Worksheet) -> None:
         is_joined = sheet.find(r"mixed|with|anxious depression", mixed, reach=1)
         if not is_joined and (said := sheet.find("depression", mixed, reach=0)):
             why = "Anxiety and depression that are only listed together are coded apart."
-            sheet.derive("F32.A", [mixed], [said], why)
+            sheet.derive("F32.A", [], [said], why)
             sheet.replace([mixed], "F41.9", why)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from notecoder.code_systems.icd10cm.code_sets import DIABETES, CodeSet, code_set
 from notecoder.code_systems.icd10cm.rules.tables import read_table
 from notecoder.coding.conventions.forms import forms_of, places, qualifiers, settle
+from notecoder.coding.conventions.nearby import said_nearby
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
@@ -42,6 +43,13 @@ _COMPLICATIONS = [
 _GIVES_WAY = read_table("diabetes")["gives_way"]
 _WITH = r"(?:diabetic|diabetes (?:\w+ ){0,4}(?:with|w|complicated by)) (?:\w+ ){0,2}"
 _REMOVED = r"cataract (?:surgery|extraction|removal)"
+_TESTED = r"screen\w*|normal|negative|none|absent|(?:exam\w*|test\w*|check\w*|monitor\w*|risk) for"
+_LOOKED_FOR = CodeSet("E10.2-E10.6 E11.2-E11.6 G62.9 H35.00 N28.9")
+_A_CHECK = (
+    r"(?:exam\w*|test\w*|screen\w*|check\w*) for (?:diabetic |peripheral )?\w+pathy"
+    r"|(?:\w+pathy|diabetic (?:eye|foot|retinal|kidney)) (?:screen\w*|exam\w*|check)"
+    r"(?! (?:show|reveal|confirm|positive|abnormal))"
+)
 _FROM_IT = r"(?:\w+ ){0,2}(?<!not )(?:from|(?:due|secondary) to) (?:\w+ ){0,3}diabetes"
 _OTHER_CAUSES = (
     r"chemo\w+|\w*platin|\w*taxel|vincristine|alcohol\w*|b12|\w*steroids?|prednisone|dexamethasone"
@@ -70,6 +78,18 @@ _GRADES = {
 _WHY = "The index assumes that diabetes is the cause of this, unless the note names another."
 
 
+@rule(Step.ADMIT)
+def complication_only_looked_for(sheet: Worksheet) -> None:
+    why = "The note only says that this was looked for."
+    for form in sheet.accepted(_LOOKED_FOR):
+        found = (sheet.search(_A_CHECK, m, reach=3, any_status=True) for m in form.mentions)
+        if all(any(m.overlaps(c) for _, c in f) for m, f in zip(form.mentions, found, strict=True)):
+            if form.code in DIABETES:
+                sheet.replace([form], f"{form.code[:3]}.9", why)
+            else:
+                sheet.overrule(form, why)
+
+
 @rule(Step.SHARPEN)
 def type_of_diabetes(sheet: Worksheet) -> None:
     """No stated type means type 2, even on insulin."""
@@ -77,6 +97,8 @@ def type_of_diabetes(sheet: Worksheet) -> None:
     about = forms + sheet.named(DIABETES) if forms else []
     counts = {code: len(list(sheet.search(words, *about))) for code, words in _TYPES.items()}
     stated = max(counts, key=counts.__getitem__) if any(counts.values()) else _UNTYPED
+    if not any(counts.values()) and any(said_nearby(sheet, "type 1", places(forms), DIABETES)):
+        stated = "E10"
     for form in forms:
         if form.code[:3] != stated:
             why = "All of a patient's diabetes codes are of one type, which is 2 unless stated."
@@ -95,6 +117,7 @@ def diabetic_complications(sheet: Worksheet) -> None:
         held = [s for s in held if s.code == code or s.code in _RETINOPATHIES]
         within = [s for s in sheet.named(complication.within) if s.current or sheet.recommends(s)]
         within = [s for s in within if not sheet.find(_REMOVED, s, reach=2)]
+        within = [s for s in within if not _is_only_tested(sheet, s)]
         conditions = sheet.accepted(complication.beside) + within
         # The steroid behind the hyperglycemia is the one behind the diabetes.
         if code != "E09.65" and _has_other_cause(sheet, conditions, complication.words):
@@ -120,6 +143,11 @@ def diabetic_complications(sheet: Worksheet) -> None:
     if said_so := next(qualifiers(sheet, _POOR_CONTROL, mentions, DIABETES, 3), None):
         why = "Poorly controlled diabetes is indexed to hyperglycemia."
         sheet.derive(f"{kind}.65", [forms], [said_so[1]], why)
+
+
+def _is_only_tested(sheet: Worksheet, condition: Suggestion) -> bool:
+    tests = (sheet.find(_TESTED, m, reach=3, any_status=True) for m in condition.mentions)
+    return not sheet.recommends(condition) and all(tests)
 
 
 def _is_named_so(sheet: Worksheet, complication: _Complication, condition: Suggestion) -> bool:

@@ -22,8 +22,10 @@ _DELIVERED = (
     r"(?<!previous c section)|(?:live|viable) (?:singleton|girl|boy|(?:\w+ )?infant)|stillbirth"
 )
 _STILL_PREGNANT = r"still pregnant|remains pregnant|not delivered|without delivery"
+# Higher numbers are read as abbreviations, so "twenty-eight" arrives as "20 eight".
+_SPELLED = "one two three four five six seven eight nine ten eleven twelve".split()
 _WEEKS = (
-    r"(?P<weeks>[1-4]?\d)"
+    rf"(?P<weeks>[234]0 (?:{'|'.join(_SPELLED[:9])})|[1-4]?\d|{'|'.join(_SPELLED[4:])})"
     r"(?:w(?: ?[0-6]d?)?|wga|(?:(?: and)? [0-6](?: 7)?|\.\d| plus)? (?:weeks?|w|wga)"
     r"(?: (?:and )?[0-6] (?:days?|d))?|(?:(?<=at \d\d)|(?<=ga \d\d)) [0-6](?! \d))"
     r"(?P<after> (?:of )?(?:gestation\w*|preg\w*|ega|ga|gravid|intrauterine|by (?:lmp|dates)))?"
@@ -50,7 +52,7 @@ def weeks_pregnant(sheet: Worksheet) -> tuple[int, Mention] | None:
     """Completed weeks. The first that the note gives are those on admission."""
     bare = None
     for found, said in sheet.search(_WEEKS, *every_sentence(sheet), any_status=True):
-        weeks = int(found["weeks"])
+        weeks = _number(found["weeks"])
         if said.flags & (FAMILY | HYPOTHETICAL) or not 0 < weeks <= _MOST_WEEKS:
             continue
         is_marked = found["after"] or found[0].endswith(("d", "wga"))
@@ -64,6 +66,15 @@ def weeks_pregnant(sheet: Worksheet) -> tuple[int, Mention] | None:
         if not bare and (is_marked or weeks >= _LEAST_BARE_WEEKS):
             bare = weeks, said
     return bare
+
+
+def weeks_spelled(sheet: Worksheet, about: list[Mention]) -> tuple[int, Mention] | None:
+    found = sheet.search(rf"([234]0 (?:{'|'.join(_SPELLED[:9])})) week\w*", *about)
+    return next(((_number(match[1]), said) for match, said in found), None)
+
+
+def _number(words: str) -> int:
+    return sum(int(w) if w.isdecimal() else _SPELLED.index(w) + 1 for w in words.split())
 
 
 def trimester(sheet: Worksheet) -> str | None:

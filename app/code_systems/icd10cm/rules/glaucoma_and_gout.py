@@ -7,6 +7,7 @@ from notecoder.coding.conventions.forms import (
     qualifiers,
 )
 from notecoder.coding.conventions.mention import Mention
+from notecoder.coding.conventions.nearby import said_nearby
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.worksheet import Worksheet
 
@@ -29,6 +30,10 @@ def stage_of_glaucoma(sheet: Worksheet) -> None:
             said: stage
             for words, stage in _STAGES.items()
             for _, said in qualifiers(sheet, words, mentions, _GLAUCOMA, 10)
+        } or {
+            said: stage
+            for words, stage in _STAGES.items()
+            for _, said in said_nearby(sheet, f"(?:{words})(?: stage)?", mentions, _GLAUCOMA)
         }
         eyes = _by_eye(sheet, glaucoma.code, stages) if len(set(stages.values())) > 1 else {}
         codes = [*eyes] or [glaucoma.code[:7] + stage for stage in stages.values()][:1]

@@ -13,12 +13,17 @@ from notecoder.text.sections import SECTION
 _TABLE = read_table("history")
 _PERSONAL, _FAMILY = by_codes(_TABLE["personal"]), by_codes(_TABLE["family"])
 _CAN_END = CodeSet(_TABLE["can_end"])
-_HISTORIES, _FAMILY_HISTORIES = CodeSet("Z86 Z87"), CodeSet("Z81-Z84")
+_HISTORIES, _FAMILY_HISTORIES = CodeSet("Z86 Z87"), CodeSet("Z80-Z84")
 _DISEASES = CodeSet("A00-Q99 U07")
 _ONGOING = r"recurren(?:t|ce)|chronic|ongoing|active|persist\w+"
 # Where a clinician weighs it, a past or a relative's disease bears on the patient's care.
 _WEIGHED_IN = [SECTION[s] for s in ("none", "chief_complaint", "assessment", "discharge_diagnoses")]
-_REACH, _LEAST_CHANCE = 5, 0.1
+_OF_A_RELATIVE = (
+    r"family history|(?:grand)?(?:mother|father|parent)s?|mom|dad|(?:sister|brother|sibling)s?"
+    r"|(?:aunt|uncle|son|daughter)s?"
+)
+_OWN_PROBLEMS = CodeSet("A00-T88")
+_REACH, _LIST_REACH, _LEAST_CHANCE = 5, 12, 0.1
 _RELATIVES = "A relative's disease takes a family history code."
 
 
@@ -37,12 +42,14 @@ def personal_history(sheet: Worksheet) -> None:
                     sheet.derive(history, [], [weighed], why)
 
 
-def _weighed(sheet: Worksheet, words: str, mentions: list[Mention]) -> list[Mention]:
+def _weighed(
+    sheet: Worksheet, words: str, mentions: list[Mention], reach: int = _REACH
+) -> list[Mention]:
     return [
         m
         for m in mentions
         if m.section in _WEIGHED_IN and not m.flags & NEGATED
-        if sheet.find(words, m, reach=_REACH, any_status=True)
+        if sheet.find(words, m, reach=reach, any_status=True)
     ]
 
 
@@ -57,14 +64,26 @@ def family_history(sheet: Worksheet) -> None:
     relatives = {code: e for code, e in sheet.set_aside.items() if e.reason == "family"}
     for listed in sheet.named(_FAMILY_HISTORIES):
         is_doubted = _LEAST_CHANCE < listed.score < sheet.threshold
-        if is_doubted and (said := _weighed(sheet, "family history", listed.mentions)):
+        if is_doubted and (said := _bears_on_care(sheet, listed.mentions)):
             sheet.derive(listed.code, [], said, _RELATIVES)
     for code, entry in relatives.items():
         history = next((history for diseases, history in _FAMILY if code in diseases), None)
-        said = _weighed(sheet, "family history", entry.mentions)
+        said = _bears_on_care(sheet, entry.mentions)
         taken = (m for s in sheet.accepted() if s.code.startswith("Z8") for m in s.mentions)
         if history and said and not any(map(said[0].overlaps, taken)):
             sheet.derive(history, [], said, _RELATIVES)
+
+
+def _bears_on_care(sheet: Worksheet, mentions: list[Mention]) -> list[Mention]:
+    """With no problem of the patient's own, the family's are what the visit is about."""
+    if sheet.accepted(_OWN_PROBLEMS):
+        return _weighed(sheet, "family history", mentions, _LIST_REACH)
+    return [
+        m
+        for m in mentions
+        if not m.flags & NEGATED
+        if sheet.find(_OF_A_RELATIVE, m, any_status=True)
+    ]
 
 
 @rule(Step.SINGLE_OUT)

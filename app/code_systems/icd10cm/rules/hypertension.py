@@ -28,6 +28,32 @@ _HEART_CAUSES = (
     r"amyloid\w*|valv\w+|stenosis|regurgitation|rheumatic|chemotherapy|doxorubicin|alcohol\w*"
     r"|sarcoid\w*|myocarditis|peripartum|congenital"
 )
+_SECONDARY_TO = {
+    r"renal artery|fibromuscular": ("I15.0", CodeSet("I70.1 I77.3")),
+    r"\w*aldosteron\w+|conn|pheochromocytoma|cushing\w*|hyperthyroidism|acromegaly": (
+        "I15.2",
+        CodeSet("D35.0 E05 E22.0 E24 E26"),
+    ),
+    r"glomerulonephritis|polycystic kidney": ("I15.1", CodeSet("N00-N05 Q61")),
+    r"sleep apnea|coarctation": ("I15.8", CodeSet("G47.3 Q25.1")),
+}
+
+
+@rule(Step.SHARPEN)
+def secondary_hypertension(sheet: Worksheet) -> None:
+    forms = forms_of(sheet, code_set("I10 I15"))
+    for words, (code, causes) in _SECONDARY_TO.items() if forms else []:
+        blamed = (
+            rf"(?:{_SAID}) (?:is )?(?:secondary to|due to|from|caused by)"
+            rf" (?:\w+ ){{0,3}}(?:{words})"
+        )
+        if said := sheet.find(blamed, *forms):
+            why = "Secondary hypertension takes its own code, and another for its cause."
+            settle(sheet, forms, [code], why)
+            named = [s for s in sheet.matched(causes) if any(map(said.overlaps, s.mentions))]
+            for cause in named[:1]:
+                sheet.derive(cause.code, sheet.accepted({code}), cause.mentions, why)
+            return
 
 
 @rule(Step.LINK)

@@ -5,7 +5,9 @@ import re
 from notecoder.code_systems.icd10cm.code_sets import CodeSet, code_set
 from notecoder.coding.conventions.forms import forms_of, places, qualifiers, settle
 from notecoder.coding.conventions.mention import Mention
+from notecoder.coding.conventions.nearby import said_nearby
 from notecoder.coding.conventions.rule import Step, rule
+from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
 
 KIDNEY_DISEASE = CodeSet("N18")
@@ -33,6 +35,7 @@ _ON_DIALYSIS = (
     rf"(?<!not )(?<!yet )(?<!was )(?:on|maintenance|chronic) (?:\w+ )?{_DIALYSIS}"
     rf"|{_DIALYSIS} dependent"
 )
+_ANSWERED_NO = rf"{_DIALYSIS} (?:dependent |status )?(?:no|none|n|not yet|declined)(?! \w)"
 
 
 @rule(Step.SHARPEN)
@@ -53,10 +56,15 @@ def stage_of_kidney_disease(sheet: Worksheet) -> None:
 
 def _stage(sheet: Worksheet, mentions: list[Mention], ranked: str) -> str | None:
     said = [found["stage"] for found, _ in qualifiers(sheet, _STAGE, mentions, _OWN)]
+    said = said or [found["stage"] for found, _ in said_nearby(sheet, _STAGE, mentions, _OWN)]
+    # The "No" of the next line can make the reader deny a word of this one.
+    said = said or [
+        f["stage"] for f, _ in sheet.search(_STAGE, *mentions, reach=2, any_status=True)
+    ]
     stated = [c for words, c in _STAGES.items() if any(re.fullmatch(words, s) for s in said)]
     if sheet.find(_END_STAGE, *mentions, reach=3):
         return "N18.6"
-    if stated[:1] in ([], ["N18.5"]) and sheet.find(_ON_DIALYSIS, *mentions, reach=8):
+    if stated[:1] in ([], ["N18.5"]) and _on_dialysis(sheet, *mentions, reach=8):
         is_acute = not stated and sheet.find("acute", *mentions, reach=8)
         return None if is_acute else "N18.6"
     if stated:
@@ -65,10 +73,15 @@ def _stage(sheet: Worksheet, mentions: list[Mention], ranked: str) -> str | None
     return None if is_staged else "N18.9"
 
 
+def _on_dialysis(sheet: Worksheet, *about: Suggestion | Mention, reach: int = 40) -> Mention | None:
+    said = sheet.find(_ON_DIALYSIS, *about, reach=reach)
+    return None if said and sheet.find(_ANSWERED_NO, said, reach=3, any_status=True) else said
+
+
 @rule(Step.ACCOMPANY)
 def dialysis_status(sheet: Worksheet) -> None:
     for disease in sheet.accepted({"N18.6"}):
-        said = sheet.find(_ON_DIALYSIS, disease, *sheet.matched({"Z99.2"}))
+        said = _on_dialysis(sheet, disease, *sheet.matched({"Z99.2"}))
         if said and not said.is_past:
             why = "End stage renal disease on dialysis takes the status code too."
             sheet.derive("Z99.2", [disease], [said], why)
@@ -76,6 +89,9 @@ def dialysis_status(sheet: Worksheet) -> None:
 
 @rule(Step.PRUNE)
 def dialysis_for_a_spell(sheet: Worksheet) -> None:
+    for status in sheet.accepted({"Z99.2"}):
+        if all(sheet.find(_ANSWERED_NO, m, any_status=True) for m in status.mentions):
+            sheet.overrule(status, "The note answers that there is no dialysis.")
     if sheet.accepted(code_set("N17")) and not sheet.accepted({"N18.6"}):
         for status in sheet.accepted({"Z99.2"}):
             if not sheet.find(f"{_DIALYSIS} dependent|outpatient|chronic {_DIALYSIS}", status):

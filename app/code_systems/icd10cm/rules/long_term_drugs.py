@@ -16,6 +16,12 @@ _ANTICOAGULANTS, _FOR_DIABETES = "Z79.01", CodeSet("Z79.4 Z79.84 Z79.85")
 _NOT_TYPE_1 = CodeSet("E08 E09 E11 E13")
 _TAKES = r"on|takes|taking|uses|using|continues?|continued|home|daily|nightly|weekly"
 _CALLED_SO = r"on chronic|long term|maintained on|lifelong|indefinitely|steroid dependent"
+_SELDOM_CODED = CodeSet("Z79.899")
+_LEAST_CHANCE = 0.05
+_LASTED = (
+    r"(?:for|x) (?:(?:the|past|last|about|over|almost|nearly) ){0,3}(?:\w+ )?(?:years?|months)"
+    r"|since (?:19|20)\d\d"
+)
 _NOT_YET = r"start\w*|begin|consider\w*|hold|prophyla\w+"
 _STOPPED = r"discontinued?|stopped|no longer (?:on|takes|taking)|off|precluding|contraindicated"
 _FOR_A_SPELL = (
@@ -62,3 +68,23 @@ def _is_routine(sheet: Worksheet, drug: Suggestion, mention: Mention) -> bool:
     if not is_wanted or sheet.find(_NOT_YET, mention, reach=4):
         return False
     return mention.section == SECTION["medications"] or bool(sheet.find(_TAKES, mention, reach=4))
+
+
+@rule(Step.LINK)
+def drug_with_duration(sheet: Worksheet) -> None:
+    for drug in (s for s in sheet.matched(_DRUGS) if s.is_named or s.score > _LEAST_CHANCE):
+        if (
+            drug.overruled
+            or drug.code in _SELDOM_CODED
+            or sheet.recommends(drug)
+            or _has_rival(sheet, drug)
+        ):
+            continue
+        if said := [m for m in drug.current if _has_lasted(sheet, m)]:
+            sheet.derive(drug.code, [], said, "It has been taken for months or years.")
+
+
+def _has_lasted(sheet: Worksheet, mention: Mention) -> bool:
+    spans = sheet.search(_LASTED, mention, reach=8, any_status=True)
+    is_dated = any(said.words[0] > mention.words[-1] for _, said in spans)
+    return is_dated and not sheet.find(rf"{_NOT_YET}|will|was|took|completed", mention, reach=4)

@@ -9,6 +9,7 @@ from notecoder.coding.conventions.forms import (
     qualifiers,
     settle,
 )
+from notecoder.coding.conventions.nearby import said_nearby
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.worksheet import Worksheet
 
@@ -44,7 +45,10 @@ def state_of_obstructive_disease(sheet: Worksheet) -> None:
     is_infected = sheet.accepted(_LOWER_INFECTIONS) or sheet.find(
         "lower respiratory (?:tract )?infection", *mentions
     )
-    flares = qualifiers(sheet, _FLARE, mentions, _AIRWAYS, 4)
+    flares = [
+        *qualifiers(sheet, _FLARE, mentions, _AIRWAYS, 4),
+        *said_nearby(sheet, _FLARE, mentions, _AIRWAYS),
+    ]
     is_flaring = any(not m.is_past for _, m in flares) or (
         sheet.accepted({"J44.1"}) and sheet.find(f"{_FLARE}|acute", *mentions)
     )

@@ -43,7 +43,7 @@ _ACTIVE = r"recurren(?:t|ce)|metasta\w+|active surveillance|watchful waiting"
 # Their last character tells whether they are in remission.
 _OF_THE_BLOOD = CodeSet("C90-C93 C94.0-C94.3 C94.8 C95")
 _LYMPHOMAS = CodeSet("C81-C85")
-_REMISSION = r"(?<!not )(?<!yet )(?<!never )in (?:(?!partial)\w+ ){0,2}remission"
+_REMISSION = r"(?<!not )(?<!yet )(?<!never )(?:in|achieved) (?:(?!partial)\w+ ){0,2}remission"
 _CANCER = r"cancer|malignan\w+|neoplas\w+|\w*carcinoma|lymphoma|leukemia|myeloma|tumor"
 _VAGUE_ANEMIAS = CodeSet("D63.8 D64.9")
 

@@ -1,6 +1,7 @@
 """The newborn's record, which shares no code with the mother's."""
 
 from notecoder.code_systems.icd10cm.code_sets import CodeSet, code_set
+from notecoder.code_systems.icd10cm.rules.gestation import weeks_spelled
 from notecoder.code_systems.icd10cm.rules.siblings import merge, only
 from notecoder.code_systems.icd10cm.rules.tables import by_codes
 from notecoder.code_systems.icd10cm.rules.whole_visit import every_sentence
@@ -32,6 +33,7 @@ _IN_NEWBORN = by_codes(
         "J93": "P25.1", "J96": "P28.5", "R06.81": "P28.40", "R06.82": "P22.1", "R06.03": "P22.9",
         "J80": "P22.0", "R09.02": "P84", "R56.9": "P90", "R63.3": "P92.9", "R62.51": "P92.6",
         "R11.1": "P92.09", "R50.9": "P81.9", "T68 R68.0": "P80.9", "N39.0": "P39.3",
+        "K55.30": "P77.9", "K55.31": "P77.1", "K55.32": "P77.2", "K55.33": "P77.3",
         "B37.0": "P37.5", "H10": "P39.1", "K21.9": "P78.83", "I27.2": "P29.30",
         "F11.23 F11.93 F19.23 F19.93": "P96.1",
     }
@@ -64,6 +66,19 @@ _BY_DETAIL = [
     ("P70.4", r"gestational diabet\w+", "P70.0"),
     ("P70.4", r"diabetic mother|maternal diabetes", "P70.1"),
 ]
+_OBSERVED_FOR = {
+    r"sepsis|infection": ("Z05.1", CodeSet("P36 P39.9")),
+    r"hypoglycemia": ("Z05.42", CodeSet("P70.4")),
+    r"heart (?:disease|defect)|coarctation": ("Z05.0", CodeSet("Q24.9 Q25.1")),
+    r"hip dysplasia|ddh": ("Z05.72", CodeSet("Q65")),
+    r"hydronephrosis": ("Z05.6", CodeSet("Q62.0")),
+}
+_ALL_WELL = r"none|negative|no growth|well|normal|asymptomatic"
+_SIGNS = CodeSet("P22-P29 P80 P81 P90-P92")
+_SIZES = {
+    r"lga|large for (?:gestational age|dates)": ("P08.1", CodeSet("P08.0 P08.1")),
+    r"sga|small for (?:gestational age|dates)": ("P05.10", _SMALL),
+}
 _GRAMS_BELOW = (500, 750, 1000, 1250, 1500, 1750, 2000, 2500)
 _LEAST_CHANCE = 0.05
 
@@ -126,7 +141,11 @@ def prematurity(sheet: Worksheet) -> None:
     about = early + sheet.mentions_of(_ABOUT_SIZE) + everywhere
     is_early = early or sheet.accepted(_BY_WEEKS)
     why = "A small or preterm baby takes codes for the stated weeks and weight."
-    if is_early and (weeks := weeks_at_birth(sheet, about)) and weeks[0] < TERM_WEEKS:
+    if (
+        is_early
+        and (weeks := weeks_spelled(sheet, about) or weeks_at_birth(sheet, about))
+        and weeks[0] < TERM_WEEKS
+    ):
         code = f"P07.2{max(weeks[0] - 21, 1)}" if weeks[0] < 28 else f"P07.3{weeks[0] - 27}"
         sheet.derive(code, [], [weeks[1]], why)
         only(sheet, code, sheet.accepted(_BY_WEEKS), why)
@@ -150,3 +169,35 @@ def kind_of_perinatal_condition(sheet: Worksheet) -> None:
         for condition in sheet.accepted({vague}):
             if sheet.find(words, condition, reach=6, any_status=code.startswith("P70")):
                 merge(sheet, [condition], code, "The note gives its cause or its grade.")
+
+
+@rule(Step.ACCOMPANY)
+def newborn_only_observed(sheet: Worksheet) -> None:
+    """For a condition that was suspected without signs, and then ruled out (I.C.16.b)."""
+    if not is_newborn(sheet):
+        return
+    about = every_sentence(sheet)
+    for words, (code, diseases) in _OBSERVED_FOR.items():
+        excluded = (
+            rf"(?:{words}) (?:\w+ ){{0,2}}(?<!not )(?:ruled out|excluded)|ruled out for (?:{words})"
+        )
+        said = sheet.find(excluded, *about, any_status=True)
+        if (
+            not said
+            and not sheet.accepted(diseases)
+            and sheet.find(_ALL_WELL, *about, any_status=True)
+        ):
+            watched = rf"(?:observed|observation|watched|monitored) (?:\w+ ){{0,3}}for (?:{words})"
+            said = sheet.find(watched, *about, any_status=True)
+        if said:
+            why = "It was suspected in a newborn, and ruled out."
+            only(sheet, "", sheet.accepted(diseases), why)
+            if not sheet.accepted(_SIGNS):
+                sheet.derive(code, [], [said], why)
+
+
+@rule(Step.SHARPEN)
+def size_for_dates(sheet: Worksheet) -> None:
+    for words, (code, family) in _SIZES.items() if is_newborn(sheet) else []:
+        if not sheet.accepted(family) and (said := sheet.find(words, *every_sentence(sheet))):
+            sheet.derive(code, [], [said], "The note gives the baby's size for its dates.")

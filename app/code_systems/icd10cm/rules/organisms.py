@@ -29,6 +29,10 @@ _BACTERIA, _SITELESS = CodeSet("B95 B96"), CodeSet("A49")
 _CULTURED = CodeSet("A49 B95 B96")
 _HAS_ORGANISM = CodeSet("A40 A41.0-A41.8 J13-J15")
 _BACTERIAL_PNEUMONIA = CodeSet("J13 J14 J15.0-J15.6")
+_URINARY, _GERMS = CodeSet("N10-N39 O23 T83.5"), CodeSet("A49 B95 B96 Z22")
+_OBSTETRIC_OR_NEWBORN = CodeSet("O00-P96 Z34 Z38 Z3A")
+_CARRIED = {"mrsa": "Z22.322", "mssa": "Z22.321", "group b streptococcus": "Z22.330"}
+_IS_THE_CAUSE = r"the cause|causative|responsible|culprit|organism|pathogen"
 _JOINTS = {"A41.0": "M00.0", "A41.1": "M00.0", "A41.2": "M00.0", "A40.3": "M00.1", "A40": "M00.2"}
 _PLAIN_PNEUMONIA = CodeSet("J15.9 J18.1 J18.9")
 
@@ -86,8 +90,11 @@ def pneumonia_by_organism(sheet: Worksheet) -> None:
                 [pneumonia], "J18.9", "An organism that is only covered is not the cause."
             )
     for pneumonia in sheet.accepted(_PLAIN_PNEUMONIA):
+        after = sheet.neighbours(pneumonia.mentions[0], 0, 2)
+        blaming = [sentence for sentence in after if sheet.find(_IS_THE_CAUSE, sentence)]
         for words, organism in _ORGANISMS.items():
             named = sheet.find(f"(?:{words}) pneumonia", pneumonia)
+            named = named or sheet.find(words, *blaming)
             if named or sheet.find_cause(words, pneumonia):
                 why = "Pneumonia is coded by its organism."
                 sheet.replace([pneumonia], organism.pneumonia, why)
@@ -101,11 +108,37 @@ def infecting_organism(sheet: Worksheet) -> None:
     for infection in infections:
         why = f"{infection.code} takes a second code for its organism."
         found = organisms_beside(sheet, *(infection.current or infection.mentions))
-        for organism, said in (found or organisms_beside(sheet, *grown, reach=1)).items():
+        own = [m for m in grown if not _is_from_elsewhere(sheet, m, infection)]
+        for organism, said in (found or organisms_beside(sheet, *own, reach=1)).items():
             sheet.derive(organism.as_cause, [infection], [said], why)
+    for germ in sheet.accepted(_BACTERIA) if len(infections) == 1 else []:
+        is_apart = not germ.shares_sentence(infections[0])
+        if is_apart and all(_is_from_elsewhere(sheet, m, infections[0]) for m in germ.mentions):
+            sheet.overrule(germ, "It grew from another site than the infection's.")
     if infections and sheet.accepted(_BACTERIA):
         for siteless in sheet.accepted(_SITELESS):
             sheet.put_aside(siteless, "combined")
+
+
+def _is_from_elsewhere(sheet: Worksheet, germ: Mention, infection: Suggestion) -> bool:
+    specimens = "wound|sputum|stool" if infection.code in _URINARY else "urine"
+    return bool(sheet.find(specimens, germ, reach=6)) and not sheet.find("blood", germ, reach=8)
+
+
+@rule(Step.SHARPEN)
+def carrier_of_organism(sheet: Worksheet) -> None:
+    why = "An organism that only colonizes takes a carrier's code."
+    for words, code in _CARRIED.items():
+        carried = (
+            rf"(?:{words}) (?:nasal )?(?:carrier|carriage|coloni[sz]\w+)"
+            rf"|(?:carrier of|coloni[sz]\w+ (?:with|by)) (?:{words})"
+        )
+        said = sheet.find(carried, *sheet.matched(_GERMS))
+        if said and not said.is_past and not sheet.accepted(_OBSTETRIC_OR_NEWBORN):
+            sheet.derive(code, [], [said], why)
+            for germ in sheet.accepted(_CULTURED):
+                if all(map(said.overlaps, germ.mentions)):
+                    sheet.overrule(germ, why)
 
 
 @rule(Step.ACCOMPANY)

@@ -3,6 +3,7 @@
 from notecoder.code_systems.icd10cm.code_sets import POISONINGS, CodeSet
 from notecoder.code_systems.icd10cm.completion import twin_with
 from notecoder.code_systems.icd10cm.rules.drug_names import DRUGS, DrugRow, Use, by_use
+from notecoder.code_systems.icd10cm.rules.whole_visit import every_sentence
 from notecoder.coding.conventions.drug_names import NamedDrug, named_drugs
 from notecoder.coding.conventions.drug_use import (
     drugs_named_by,
@@ -22,7 +23,12 @@ _ABOUT_INTENT = CodeSet("X71-X83 T14.91 R45.851")
 _VENOMS_AND_FOODS = CodeSet("T61-T64")
 _UNNAMED, _ATTEMPT = CodeSet("T50.90 T50.91 T65.9"), CodeSet("T14.91 X83")
 _ANTIDOTES = CodeSet("T47.6 T48.4 T50.6 T50.7")
-_SELF_HARM = r"suicide attempt|intentional\w*|deliberate\w*|kill \w+self|end \w+ life"
+_SELF_HARM = r"suicide attempt|intentional\w*|deliberate\w*|kill \w+self|end \w+ life|on purpose"
+_GOT_INTO = r"got into(?! an?\b| trouble)"
+_ANY_DRUG, _LONG_TERM = CodeSet("T36-T50 Z79"), CodeSet("Z79")
+_OF_ABUSE = CodeSet("T40 T43.6")
+_ANY_SIGN_OF_INTENT = rf"{_SELF_HARM}|suicid\w+|self (?:harm|inflicted)|attempt\w*|to die|\w+self"
+_AS_TREATMENT = r"revived|reversed|given|received|responded|administered|treated|woke"
 _INTENTS = {
     "self_harm": "intentional self-harm",
     "assault": "assault",
@@ -39,6 +45,9 @@ def rightly_taken_is_no_poisoning(sheet: Worksheet) -> None:
     for drug in drugs if drugs and not wrong_doses(sheet, _ABOUT_SUBSTANCES) else []:
         if is_called_adverse(sheet, drug):
             sheet.overrule(drug, "A drug rightly taken is an adverse effect, not a poisoning.")
+    for antidote in (s for s in drugs if s.code in _ANTIDOTES and len(drugs) > 1):
+        if sheet.find(_AS_TREATMENT, antidote, reach=3):
+            sheet.overrule(antidote, "It was given as the antidote.")
 
 
 @rule(Step.LINK)
@@ -57,6 +66,21 @@ def poisoning(sheet: Worksheet) -> None:
         is_renamed = any(name.overlaps(other.mentions[0]) for _, name in substances)
         if right and other.code not in right and (is_renamed or other.code in _UNNAMED):
             sheet.overrule(other, "The drug table gives another code for this substance.")
+
+
+@rule(Step.LINK)
+def plain_overdose(sheet: Worksheet) -> None:
+    """A large dose may be a treatment, but not one taken to do harm or found by a child."""
+    events = wrong_doses(sheet, _ABOUT_SUBSTANCES)
+    meant = [event for event in events if sheet.find(_SELF_HARM, event)]
+    found = sheet.search(_GOT_INTO, *sheet.mentions_of(_ANY_DRUG))
+    for row, name in drugs_taken_in(sheet, meant + [m for _, m in found if not m.is_past]):
+        code = DrugRow(*row).poisoning
+        if code in DRUGS and code not in _ANTIDOTES and code not in _UNNAMED:
+            sheet.derive(code, [], [name], "A drug wrongly taken is a poisoning.")
+            for routine in sheet.accepted(_LONG_TERM):
+                if all(map(name.overlaps, routine.mentions)):
+                    sheet.overrule(routine, "The drug is named only as the poison.")
 
 
 def _substances(
@@ -97,9 +121,15 @@ def intent_of_poisoning(sheet: Worksheet) -> None:
     # A code that a rule derived has no attributes.
     if not any(m.attributes.intent for m in likely) and sheet.find(_SELF_HARM, *likely):
         usual = "self_harm"
+    # The reader takes a bare "overdose" for self-harm, which a street drug's seldom is.
+    is_doubted = sheet.accepted(_OF_ABUSE) and not sheet.find(
+        _ANY_SIGN_OF_INTENT, *every_sentence(sheet)
+    )
     for stem in poisonings:
         own = next(filter(None, (mention.attributes.intent for mention in stem.current)), None)
         intent = own or ("accident" if stem.code in _VENOMS_AND_FOODS else usual)
+        if intent == "self_harm" and is_doubted:
+            continue
         if intent in _INTENTS and (
             code := twin_with(sheet, stem.code, "intent", [_INTENTS[intent]])
         ):

@@ -14,6 +14,7 @@ from notecoder.code_systems.icd10cm.rules.newborn import BABYS, MOTHERS, is_newb
 from notecoder.code_systems.icd10cm.rules.siblings import merge, only
 from notecoder.code_systems.icd10cm.rules.tables import by_codes, read_table
 from notecoder.coding.conventions.births import INCIDENTAL, PREGNANT_NOW, TERM_WEEKS
+from notecoder.coding.conventions.mention import Mention
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
@@ -68,6 +69,13 @@ _PRENATAL_VISIT = (
     r"(?:routine|initial|first|return|new) (?:prenatal|antenatal|ob|obstetric)"
     r"|(?:prenatal|antenatal) (?:visit|check)|pnv visit|routine pnv"
 )
+_ENDS_WITH_PREGNANCY = CodeSet("O13-O15 O21 O24.4 O26.6 O42 O44 O45 O60 O66.0 O72")
+_EARLIER_TROUBLE = CodeSet("O09.2 Z86.32 Z87.5")
+_EARLIER_ONE = (
+    r"(?:in|with|during|complicated) (?:(?:a|her|the|both|two) )?"
+    r"(?:prior|previous|last|earlier|past)"
+    r" (?:pregnanc\w+|deliver\w+|baby|child)|(?:prior|previous|last) pregnancy (?:was )?complicated"
+)
 _FETUS = r"(?:twin|fetus|baby|triplet) ([abc123])"
 _LEAST_CHANCE = 0.02
 
@@ -88,6 +96,27 @@ def _is_pregnant(sheet: Worksheet) -> bool:
         return True
     said = sheet.find(PREGNANT_NOW, *sheet.mentions_of(ABOUT_PREGNANCY))
     return bool(said and not said.is_past and not is_newborn(sheet))
+
+
+@rule(Step.ADMIT)
+def of_an_earlier_pregnancy(sheet: Worksheet) -> None:
+    why = "It was a complication of an earlier pregnancy."
+    for past in sheet.named(_ENDS_WITH_PREGNANCY):
+        if not all(_is_of_earlier_one(sheet, mention) for mention in past.mentions):
+            continue
+        if weeks_pregnant(sheet):
+            code = "O09.219" if past.code.startswith("O60") else "O09.299"
+        else:
+            code = "Z86.32" if past.code.startswith("O24") else "Z87.59"
+        if not sheet.accepted(_EARLIER_TROUBLE):
+            sheet.derive(code, [], past.mentions, why)
+        sheet.put_aside(past, "historical")
+
+
+def _is_of_earlier_one(sheet: Worksheet, mention: Mention) -> bool:
+    said = sheet.find(_EARLIER_ONE, mention, reach=7, any_status=True)
+    is_again = sheet.find(r"again|now|recurr\w+|also|as in|like", mention, reach=7)
+    return bool(said) and not is_again
 
 
 @rule(Step.SHARPEN)

@@ -130,13 +130,15 @@ def _is_named_within(sheet: Worksheet, part: Suggestion, whole: Suggestion) -> b
 def operations_with_two_codes(sheet: Worksheet) -> None:
     for operations, row in _COMPANIONS:
         for main in sheet.accepted(operations)[:1]:
-            is_called_for = "when" not in row or sheet.find(row["when"], main)
+            # Its own words may give its side, as for the vein that a bypass takes.
+            said = [m for _, m in sheet.search(row["when"], main)] if "when" in row else []
+            is_called_for = "when" not in row or said
             if not is_called_for or ("unless" in row and sheet.find(row["unless"], main)):
                 continue
             for code in row["codes"].split():
                 if not sheet.accepted(set(sheet.labels.twins(code))):
                     why = f"It is done with {main.code}, and has its own code."
-                    sheet.derive(code, [main], main.mentions, why)
+                    sheet.derive(code, [main], main.mentions + said[:1], why)
 
 
 @rule(Step.COMPLETE)

@@ -148,6 +148,10 @@ def _openness(sheet: Worksheet, injury: Suggestion) -> int:
         is_own = any(said.overlaps(m) for m in injury.mentions) or len(said.words) == 1
         if is_own and not said.flags & (NEGATED | HYPOTHETICAL):
             return 2 if sheet.find(_TYPE_THREE, said, reach=_REACH) else 1
+    is_alone = sheet.accepted(_INJURIES) == [injury]
+    after = sheet.neighbours(injury.mentions[0], 0, 2) if is_alone else []
+    if sheet.find(r"gustilo|(?:it|this|fracture) (?:is|was) (?:open|compound)", *after):
+        return 2 if sheet.find(_TYPE_THREE, *after) else 1
     return 0
 
 

@@ -7,11 +7,11 @@ from notecoder.code_systems.icd10cm.code_sets import CodeSet
 from notecoder.code_systems.icd10cm.completion import choices, details, twin_with
 from notecoder.code_systems.icd10cm.twins import is_one_character_off, without_details, without_side
 from notecoder.coding.conventions.rule import Step, rule
-from notecoder.coding.conventions.sides import sides_stated
+from notecoder.coding.conventions.sides import sides_nearby, sides_stated
 from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
 
-_DIAGNOSES = CodeSet("A00-Z99")
+_DIAGNOSES, _OF_AN_EYE = CodeSet("A00-Z99"), CodeSet("H00-H59 S05")
 # Titles name these limbs in other words than notes do.
 _LIMBS = {
     "lower": r"legs?|lower (?:extremit\w+|limbs?)|calf|shin|thigh|foot|ankle",
@@ -20,6 +20,11 @@ _LIMBS = {
 }
 _ANY_LIMB = frozenset({"limb", "extremity", "side", "eye", "ear"})
 _LEAST_CHANCE = 0.1
+_LEFT_HANDED = (
+    r"(?:left|l) (?:handed|hand dominant|hander)|lefty|(?:handedness|dominant (?:hand|side)"
+    r"|hand dominance)(?: is)? left|writes with (?:his|her) left"
+)
+_HAND_REACH = 4  # In sentences.
 
 
 @rule(Step.SHARPEN)
@@ -51,8 +56,14 @@ def side(sheet: Worksheet) -> None:
     parts = PartSides(sheet)
     for suggestion in sided:
         sides = sides_stated(sheet, suggestion.current or suggestion.mentions)
+        if not sides and suggestion.code in _OF_AN_EYE:
+            said = sheet.search("od|os", suggestion, reach=4)
+            sides = frozenset("right" if found[0].endswith("d") else "left" for found, _ in said)
         if not sides and suggestion.current:
-            sides = parts.of(suggestion.code)
+            nearby = sheet.recommends(suggestion) and sides_nearby(
+                sheet, suggestion.current, {suggestion.code}
+            )
+            sides = nearby or parts.of(suggestion.code)
         sheet.complete(suggestion, _codes_for(sheet, suggestion, sides))
 
 
@@ -71,9 +82,10 @@ def _by_dominance(sheet: Worksheet, suggestion: Suggestion, code: str) -> str:
     side, dominance, *_ = details(sheet, code)
     if not dominance:
         return code
+    near = sheet.neighbours(suggestion.mentions[0], _HAND_REACH, _HAND_REACH)
     if sheet.find("non ?dominant", suggestion):
         is_dominant = False
-    elif sheet.find(r"left (?:handed|hand dominant)", suggestion):
+    elif sheet.find(_LEFT_HANDED, suggestion, *near, any_status=True):
         is_dominant = side == "left"
     else:
         is_dominant = side == "right" or bool(sheet.find("(?<!hand )dominant", suggestion))

@@ -16,11 +16,14 @@ _HISTORY = "Z86.73"
 _ACUTE_WEEKS = 4
 _SEQUELAE_OF = {"I60": "I69.0", "I61": "I69.1", "I62": "I69.2"}
 _AFTER_INFARCTION = "I69.3"
+_OF_ANY_STROKE = CodeSet("I69.3 I69.9")
 _BLEEDING = {
     r"subarachnoid": "I69.0",
-    r"(?:intracerebral|intraparenchymal) hemorrhage|hemorrhagic (?:stroke|cerebro\w+)": "I69.1",
+    r"(?:intracerebral|intraparenchymal|cerebral|brain|ganglia|thalamic) (?:hemorrhage|bleed)"
+    r"|hemorrhagic(?! conversion| transformation)": "I69.1",
+    r"nontraumatic subdural|spontaneous subdural": "I69.2",
 }
-_LEFT_OVER = r"residuals?|late effects?|sequelae?|post ?stroke|left (?:him|her) with"
+_LEFT_OVER = r"residuals?|late effects?|sequelae?|post ?stroke|left (?:him |her )?with"
 
 
 class _Deficit(NamedTuple):
@@ -75,22 +78,42 @@ def kind_of_stroke(sheet: Worksheet) -> None:
         and not sheet.find(r"occlu\w+|stenos\w+|arter\w+", *forms)
     ):
         settle(sheet, forms, ["I63.9"], "The note does not say what caused the infarction.")
-    for late in sheet.accepted(code_set(_AFTER_INFARCTION)):
-        for words, heading in _BLEEDING.items():
-            if sheet.find(words, late, reach=6):
-                sheet.replace([late], heading + late.code[5:], "This is what a hemorrhage left.")
-                break
+
+
+@rule(Step.SHARPEN)
+def kind_of_past_stroke(sheet: Worksheet) -> None:
+    for ending in dict.fromkeys(s.code[5:] for s in sheet.matched(_OF_ANY_STROKE)):
+        lates = forms_of(sheet, {_AFTER_INFARCTION + ending, f"I69.9{ending}"})
+        if lates and (heading := _kind_stated(sheet, lates[0])):
+            why = "A sequela is coded by the kind of stroke that left it."
+            settle(sheet, lates, [heading + ending], why)
+
+
+def _kind_stated(sheet: Worksheet, late: Suggestion) -> str | None:
+    """The exact kind may stand a sentence away from the bare word "stroke"."""
+    near = sheet.neighbours(late.mentions[0], 2, 2)
+    kinds = _BLEEDING | {r"ischemic|infarct\w*": _AFTER_INFARCTION}
+    for about in late.mentions, near:
+        for words, heading in kinds.items():
+            if sheet.find(words, *about, reach=12):
+                return heading
+    is_stroke = sheet.find("stroke|cerebrovascular accident", late, *near)
+    return _AFTER_INFARCTION if is_stroke or late.code.startswith(_AFTER_INFARCTION) else None
 
 
 @rule(Step.LINK)
 def sequelae_of_stroke(sheet: Worksheet) -> None:
     why = "What an old stroke has left takes one code for both."
     is_new = any(not _is_over(sheet, s) for s in sheet.accepted(_STROKES))
-    for stroke in sheet.accepted(code_set(f"I60-I63 I69 {_HISTORY}")):
+    # A hemorrhage that is over has no history code of its own to stand on.
+    bled = [s for s in sheet.accepted({"Z86.79"}) if sheet.find("|".join(_BLEEDING), s, reach=1)]
+    for stroke in sheet.accepted(code_set(f"I60-I63 I69 {_HISTORY}")) + bled:
         if not _is_over(sheet, stroke):
             continue
         for words, (ending, alone) in _DEFICITS.items():
-            deficit = sheet.find(words, stroke, reach=12)
+            after = sheet.neighbours(stroke.mentions[0], 0, 1)
+            left = [n for n in after if sheet.find(_LEFT_OVER, n)]
+            deficit = sheet.find(words, stroke, *left, reach=12)
             if not deficit or not _is_left_by(sheet, deficit, stroke):
                 continue
             if not any(s.code[5:] == ending for s in sheet.accepted(_SEQUELAE)):
@@ -116,7 +139,7 @@ def _is_left_by(sheet: Worksheet, deficit: Mention, stroke: Suggestion) -> bool:
     link = (
         rf"{_LEFT_OVER}|(?:stroke|accident|infarct\w*|\d+|ago) with|(?:due|secondary) to|from|since"
     )
-    return stroke.code in _SEQUELAE or bool(sheet.find(link, deficit, reach=7))
+    return stroke.code in _SEQUELAE or bool(sheet.find(link, deficit, reach=9))
 
 
 def _heading(sheet: Worksheet, stroke: Suggestion) -> str:

@@ -1,7 +1,7 @@
 """Substance use: one pattern for each substance, its state, and tobacco."""
 
 from notecoder.code_systems.icd10cm.code_sets import CodeSet
-from notecoder.coding.conventions.forms import first_called, forms_of, places, qualifiers, settle
+from notecoder.coding.conventions.forms import first_called, forms_of, places, settle
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.worksheet import Worksheet
 
@@ -12,6 +12,7 @@ _PATTERNS = {
     r"|use disorder (?:moderate|severe)": _DEPENDENCE,
     r"abuse[rds]?|mild (?:\w+ ){1,2}use disorder|use disorder mild": _ABUSE,
 }
+_SEVERITIES = {"moderate|severe": _DEPENDENCE, "mild": _ABUSE}
 # The endings that a state may have. Substances differ in which of them exist.
 _STATES = {
     r"delirium tremens|dts|withdrawal (?:with )?delirium": ("31",),
@@ -46,10 +47,10 @@ def pattern_of_substance_use(sheet: Worksheet) -> None:
         likely = list(filter(sheet.recommends, forms)) or forms[:1]
         mentions = places(forms + sheet.named(substance))
         ranked = max((s.code[4] for s in likely), key=(_USE + _ABUSE + _DEPENDENCE).index)
-        said = (
-            p for w, p in _PATTERNS.items() if any(qualifiers(sheet, w, mentions, substance, 3))
-        )
-        head = f"{forms[0].code[:4]}{next(said, ranked)}"
+        said = first_called(sheet, _PATTERNS, mentions, substance, 3)
+        if not said and sheet.find("use disorder", *mentions, reach=2):
+            said = first_called(sheet, _SEVERITIES, mentions, substance, 3)
+        head = f"{forms[0].code[:4]}{said or ranked}"
         # Induced disorders, from 4 up, stand beside the state.
         endings = [s.code[5:] for s in likely if s.code[5] >= "4"]
         state = first_called(sheet, _STATES, mentions, substance)

@@ -3,6 +3,7 @@
 from notecoder.code_systems.icd10cm.code_sets import CodeSet
 from notecoder.coding.conventions.forms import forms_of, places, qualifiers, settle
 from notecoder.coding.conventions.mention import Mention
+from notecoder.coding.conventions.nearby import said_nearby
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.suggestions import Suggestion
 from notecoder.coding.conventions.worksheet import Worksheet
@@ -74,11 +75,9 @@ def stage_of_pressure_ulcer(sheet: Worksheet) -> None:
 
 
 def _cues(sheet: Worksheet, table: dict[str, str], mentions: list[Mention]) -> dict[Mention, str]:
-    return {
-        said: value
-        for words, value in table.items()
-        for _, said in qualifiers(sheet, words, mentions, _OWN, _REACH)
-    }
+    rows = table.items()
+    beside = {m: v for w, v in rows for _, m in qualifiers(sheet, w, mentions, _OWN, _REACH)}
+    return beside or {m: v for w, v in rows for _, m in said_nearby(sheet, w, mentions, _OWN)}
 
 
 def _gravest(table: dict[str, str], values: list[str]) -> str | None:
@@ -109,6 +108,9 @@ def depth_of_ulcer(sheet: Worksheet) -> None:
         return
     site = sites.pop() if sites else forms[0].code[:6] if forms else _usual_site(causes[0])
     depth = next((d for words, d in _DEPTHS.items() if sheet.find(words, *mentions)), None)
+    if not depth:
+        after = [n for m in mentions[:2] for n in sheet.neighbours(m, 0, 2)]
+        depth = next((d for words, d in _DEPTHS.items() if sheet.find(words, *after)), None)
     why = "An ulcer takes a code for its site and depth."
     if forms:
         settle(sheet, forms, [site + (depth or forms[0].code[6])], why)

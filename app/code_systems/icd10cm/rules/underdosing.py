@@ -62,7 +62,8 @@ def underdosing(sheet: Worksheet) -> None:
     for drug in by_use(sheet.accepted(DRUGS), Use.UNDERDOSING)[:1]:
         about = [said for *_, said in lapses] or drug.mentions
         code, why = _reason(sheet, about), "Underdosing takes a code for its reason."
-        sheet.derive(code, [drug], about, why)
+        # A reason that the note gives is as sure as the lapse itself.
+        sheet.derive(code, [] if lapses and code != _UNEXPLAINED else [drug], about, why)
         only(sheet, code, sheet.accepted(_REASONS), why)
 
 

@@ -14,6 +14,7 @@ from notecoder.code_systems.icd10cm.qualifiers import (
 )
 from notecoder.code_systems.icd10cm.rules.tables import read_table
 from notecoder.coding.conventions.mention import Mention
+from notecoder.coding.conventions.nearby import said_nearby
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.sides import sides_stated
 from notecoder.coding.conventions.suggestions import OUTRIGHT_EXACTNESS, Suggestion
@@ -25,6 +26,8 @@ _QUALIFIED = CodeSet(
     "A00-B99 D50-D89 E00-E07 E15-E65 E67-E88 F20-F31 F34-F99 G00-H95 I26-I47 I51-I68 I71-J06 "
     "J12-J43 J47-J95 J98-L88 L90-L96 L98-N17 N20-N99 R05 R63.3"
 )
+# Their titles hold more than their qualifiers show, so a move away would lose it.
+_MISALIGNED = CodeSet("K35.2 K35.32 K35.33 K80.3 N40.2 N40.3")
 _TABLE = read_table("variants")
 _IMPLIED = [(CodeSet(codes), what, CodeSet(signs)) for codes, what, signs in _TABLE["implied"]]
 _BY_WORDING = [(CodeSet(codes), words, code) for codes, words, code in _TABLE["by_wording"]]
@@ -47,12 +50,25 @@ _WHY = "The note states the detail that selects this code."
 
 
 @rule(Step.SHARPEN)
+def added_qualifiers(sheet: Worksheet) -> None:
+    """To add a stated detail is safer than to overturn the ranker's, so it is measured apart."""
+    for condition in sheet.accepted(_QUALIFIED):
+        family = variants(sheet.labels, condition.code)
+        is_alone = sheet.accepted(family) == [condition]
+        if len(family) > 1 and is_alone and condition.code not in _MISALIGNED:
+            wanted = _wanted(sheet, condition, [condition], set[str]().union(*family.values()))
+            code = variant_with(sheet, condition.code, wanted)
+            if family[code] > family[condition.code]:
+                sheet.replace([condition], code, _WHY)
+
+
+@rule(Step.SHARPEN)
 def stated_qualifiers(sheet: Worksheet) -> None:
     seen: set[Suggestion] = set()
     for leader in sheet.matched(_QUALIFIED):
         if leader.score < _LEAST_CHANCE:
             break
-        if leader in seen or leader.overruled:
+        if leader in seen or leader.overruled or leader.code in _MISALIGNED:
             continue
         family = variants(sheet.labels, leader.code)
         # The ranker may have spread one mention's chance over several variants.
@@ -65,7 +81,9 @@ def stated_qualifiers(sheet: Worksheet) -> None:
         if len(family) > 1 and sum(form.score for form in forms) >= sheet.threshold:
             wanted = _wanted(sheet, leader, forms, set[str]().union(*family.values()))
             code = variant_with(sheet, leader.code, wanted)
-            if [form.code for form in forms if sheet.recommends(form)] != [code]:
+            held = [form.code for form in forms if sheet.recommends(form)]
+            only_adds = len(held) == 1 and family[code] > family[held[0]]
+            if held != [code] and not (only_adds and sheet.accepted(family) == [leader]):
                 sheet.replace(forms, code, _WHY)
 
 
@@ -168,11 +186,29 @@ def _denies(sheet: Worksheet, mentions: list[Mention], qualifier: str) -> bool:
 
 
 @rule(Step.SHARPEN)
+def qualifiers_nearby(sheet: Worksheet) -> None:
+    """In a sentence or form line of their own. They add to the code, and overturn nothing."""
+    for condition in sheet.accepted(_QUALIFIED):
+        family, held = variants(sheet.labels, condition.code), variant(sheet.labels, condition.code)
+        scales = {SCALE_OF[q] for q in held.qualifiers if q in SCALE_OF}
+        stated = {
+            q
+            for q in set[str]().union(*family.values()) - held.qualifiers
+            if is_known(q) and SCALE_OF.get(q) not in scales
+            if any(said_nearby(sheet, wording(q), condition.current, family))
+        }
+        if stated:
+            code = variant_with(sheet, condition.code, held.qualifiers | stated)
+            sheet.replace([condition], code, _WHY)
+
+
+@rule(Step.SHARPEN)
 def variant_by_wording(sheet: Worksheet) -> None:
     """For the variants that their titles don't line up."""
     for codes, words, code in _BY_WORDING:
         for form in sheet.accepted(codes):
-            if any(_describes(sheet, m, words) for m in form.current or form.mentions):
+            is_beside = any(_describes(sheet, m, words) for m in form.current or form.mentions)
+            if is_beside or any(said_nearby(sheet, words, form.current, codes)):
                 sheet.replace([form], code, _WHY)
 
 
@@ -188,8 +224,15 @@ def osteoarthritis_is_primary(sheet: Worksheet) -> None:
 def side_of_hearing_loss(sheet: Worksheet) -> None:
     """Its one-sided codes say more than a side, so they are no twins of the others."""
     for loss in sheet.accepted(_HEARING_LOSS):
-        if sides := sides_stated(sheet, loss.mentions):
+        near = sheet.neighbours(loss.mentions[0], 0, 1)
+        about = [m for _, m in sheet.search("sensorineural|conductive", *near)]
+        if sides := sides_stated(sheet, loss.mentions) or _sides_beside(sheet, about):
             sheet.replace([loss], _HEARING_LOSS[loss.code][len(sides) - 1], _WHY)
+
+
+def _sides_beside(sheet: Worksheet, kinds: list[Mention]) -> frozenset[str]:
+    is_both = sheet.find("bilateral(?:ly)?|both ears", *kinds, reach=4)
+    return frozenset({"left", "right"}) if is_both else sides_stated(sheet, kinds)
 
 
 @rule(Step.LINK)

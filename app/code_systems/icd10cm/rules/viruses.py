@@ -15,6 +15,14 @@ _HIV_STATUS = r"asymptomatic|hiv (?:test )?(?:sero)?positive|positive (?:for )?h
 _OPPORTUNISTIC = CodeSet("A31.2 B25 B37.81 B45 B58 B59 C46")
 _UNNAMED_PNEUMONIA = CodeSet("J12.81 J12.89 J12.9 J18")
 _COVID = r"covid(?: 19)?|sars cov 2|coronavirus"
+_ABOUT_COVID = CodeSet("U07.1 U09.9 Z86.16")
+_LEFT_BY_COVID = (
+    rf"(?:sequelae?|(?:late|lingering|lasting|after) ?effects?|residual|left over)"
+    rf" (?:of|from) (?:\w+ ){{0,2}}(?:{_COVID})"
+    rf"|(?:due to|from|secondary to) (?:\w+ )?(?:prior|previous|past|resolved) (?:{_COVID})"
+    rf"|long (?:haul )?covid|pasc"
+    rf"|post (?:acute )?(?:{_COVID})(?: syndrome| condition| fatigue| cough|$)"
+)
 _WITH_COVID = {"J20.9": "J20.8", "J21.9": "J21.8"}
 _CORONAVIRUS = CodeSet("B34.2 B97.2 Z11.52 Z20.822")
 _INFLUENZA = CodeSet("J09.X1 J09.X2 J10.0 J10.1 J11.0 J11.1")
@@ -70,3 +78,13 @@ def kind_of_influenza(sheet: Worksheet) -> None:
     settle(sheet, forms, [code], "Influenza is coded by its virus, and by any pneumonia.")
     for part in plain + sheet.accepted({"J06.9"}):
         sheet.put_aside(part, "combined")
+
+
+@rule(Step.SHARPEN)
+def after_covid(sheet: Worksheet) -> None:
+    if said := sheet.find(_LEFT_BY_COVID, *sheet.mentions_of(_ABOUT_COVID)):
+        why = "What COVID-19 has left takes U09.9, beside its own code."
+        sheet.derive("U09.9", [], [said], why)
+        for over in sheet.accepted({"U07.1", "Z86.16"}):
+            if over.code == "Z86.16" or all(map(said.overlaps, over.mentions)):
+                sheet.overrule(over, why)
