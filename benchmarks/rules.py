@@ -16,12 +16,14 @@ from notecoder.coding.analysis import Analysis, analyse
 from notecoder.coding.coder import Coder, finished_worksheet
 from notecoder.coding.conventions.precision import Effect, Move, measured_precisions
 from notecoder.coding.conventions.rule import Rule, Step, with_precisions
+from notecoder.coding.rank.ranker import Ranker
 from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import Bundle
 from notecoder.training.code_systems.registry import TRAINING_SYSTEMS
+from notecoder.training.coding.ranker import analysed_example, unacquainted
 from notecoder.training.evaluation.calibration import calibration_error
 
-Judged = tuple[Analysis, set[str]]  # With the note's right codes.
+Judged = tuple[Analysis, Ranker, set[str]]  # With the note's right codes.
 Precisions = dict[str, dict[Effect, float]]
 
 # One rule's premises are another's results, so the figures take a few rounds to settle.
@@ -36,9 +38,9 @@ def judged_moves(
 ) -> Iterator[tuple[Move, bool]]:
     knowledge = coder.knowledge
     on_stems = {rule.name for rule in rules if rule.step < Step.COMPLETE}
-    for analysis, right in notes:
+    for analysis, ranker, right in notes:
         stems = {knowledge.stem_label(code) for code in right if code in knowledge.labels.index}
-        for move in finished_worksheet(analysis, coder.ranker, knowledge, rules).moves.values():
+        for move in finished_worksheet(analysis, ranker, knowledge, rules).moves.values():
             is_stem = move.rule in on_stems
             yield move, knowledge.stem_label(move.code) in stems if is_stem else move.code in right
 
@@ -54,8 +56,8 @@ def settled_precisions(notes: Sequence[Judged], coder: Coder) -> Precisions:
 def print_calibration(notes: Sequence[Judged], coder: Coder, rules: Sequence[Rule]) -> None:
     """Of the final scores that a rule set."""
     scored: defaultdict[str, list[tuple[float, bool]]] = defaultdict(list)
-    for analysis, right in notes:
-        sheet = finished_worksheet(analysis, coder.ranker, coder.knowledge, rules)
+    for analysis, ranker, right in notes:
+        sheet = finished_worksheet(analysis, ranker, coder.knowledge, rules)
         for code, effect in {move.code: move.effect for move in sheet.moves.values()}.items():
             if code in sheet.suggestions and sheet.suggestions[code].score >= _LEAST_SCORE:
                 for row in (effect, "all"):
@@ -86,7 +88,11 @@ def main() -> None:
     for note in TRAINING_SYSTEMS[options.code_system].labelled_notes(options.open_data):
         if note.part == "held_out" or options.write:
             analysis = analyse(note.text, note.encounter, coder.knowledge, coder.network)
-            parts[note.part == "held_out"].append((analysis, set(note.codes)))
+            ranker = coder.ranker
+            if note.part != "held_out" and len(analysis.candidates.labels):
+                # A ranker that remembers the answers leaves a rule only its mistakes to make.
+                ranker = unacquainted(ranker, analysed_example(note, analysis, coder.knowledge))
+            parts[note.part == "held_out"].append((analysis, ranker, set(note.codes)))
     rules = coder.knowledge.system.rules
     if options.write:
         precisions = settled_precisions(parts[False], coder)

@@ -9,8 +9,7 @@ from torch import nn
 from torch.nn import functional
 
 from notecoder.arrays import Bools, Floats
-from notecoder.coding.analysis import analyse
-from notecoder.coding.encounter import Encounter
+from notecoder.coding.analysis import Analysis, analyse
 from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.labels.facts import LabelFacts
 from notecoder.coding.rank.features import NO_RECORD, Features
@@ -50,7 +49,10 @@ class Example:
 
 
 def example_of(note: LabelledNote, knowledge: Knowledge, network: Network) -> Example:
-    analysis = analyse(note.text, Encounter(note.setting), knowledge, network)
+    return analysed_example(note, analyse(note.text, note.encounter, knowledge, network), knowledge)
+
+
+def analysed_example(note: LabelledNote, analysis: Analysis, knowledge: Knowledge) -> Example:
     right = np.isin(analysis.candidates.labels, note.right_labels(knowledge))
     # Thousands are held at once.
     columns = {name: c.astype(np.float32) for name, c in analysis.features.columns.items()}
@@ -96,6 +98,16 @@ def fit_ranker(
     among_rivals = fit_perceptron(inputs, targets, seed, start.among_rivals if start else None)
     record = track_record([*record_only, *examples], names, earlier)
     return Ranker(record, alone, among_rivals, names, threshold)
+
+
+def unacquainted(ranker: Ranker, example: Example) -> Ranker:
+    """For one of its own training notes: with only that note's records, less its own answers."""
+    own, record = track_record([example], ranker.inputs), ranker.record
+    rows = record.keys.searchsorted(own.keys).clip(max=len(record.keys) - 1)
+    known = record.keys[rows] == own.keys
+    seen = (record.seen[rows] * known - own.seen).clip(min=0)
+    hits = (record.hits[rows] * known - own.hits).clip(0, seen)
+    return replace(ranker, record=TrackRecord(own.keys, hits, seen))
 
 
 def write_ranker(ranker: Ranker, knowledge: Knowledge, writer: BundleWriter) -> None:
