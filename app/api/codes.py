@@ -17,6 +17,7 @@ from notecoder.api.code_details import (
 )
 from notecoder.api.equivalents import equivalents_of
 from notecoder.api.errors import POST_PROBLEMS, problems
+from notecoder.api.relatives import Relatives, relatives_of
 from notecoder.api.schemas import CODE_SYSTEM_MEANING, CodeSystemName, Day, StrictBody
 from notecoder.api.service import Models, Service
 from notecoder.api.strict_route import StrictRoute
@@ -105,14 +106,35 @@ def router(service: Service) -> APIRouter:
             _looked_up, service.models, code.strip().upper(), *chosen(code_system, date)
         )
 
+    @routes.get("/{code}/relatives", responses=problems(404, 422, 503))
+    async def get_relatives(
+        code: Annotated[str, Path(**_example(_CODE))],
+        code_system: SystemQuery = None,
+        date: DateQuery = None,
+    ) -> Relatives:
+        """What it could be swapped for: another side, encounter or stage, or a related code."""
+        return await asyncio.to_thread(
+            _related, service.models, code.strip().upper(), *chosen(code_system, date)
+        )
+
     return routes
+
+
+def _check_known(models: Models, code: str, knowledge: Knowledge) -> None:
+    if code not in knowledge.labels.index:
+        hint = _hint(models, code, knowledge)
+        raise HTTPException(404, f"No such {knowledge.system.title} code. {hint}")
+
+
+def _related(models: Models, code: str, knowledge: Knowledge, day: datetime.date) -> Relatives:
+    """Of a code that is not valid on the day too, since that is one that needs swapping."""
+    _check_known(models, code, knowledge)
+    return relatives_of(knowledge, code, day)
 
 
 def _looked_up(models: Models, code: str, knowledge: Knowledge, day: datetime.date) -> CodeDetail:
     labels = knowledge.labels
-    if code not in labels.index:
-        hint = _hint(models, code, knowledge)
-        raise HTTPException(404, f"No such {knowledge.system.title} code. {hint}")
+    _check_known(models, code, knowledge)
     if not is_in_use(labels, labels.index[code], day):
         raise HTTPException(404, _not_valid(knowledge, code, day))
     mapped = {}

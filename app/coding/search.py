@@ -19,6 +19,10 @@ _COMPLETION = 0.6
 # For a title that holds every word, times the share of it that they spell.
 _TITLE_BONUS = 0.5
 _RECOMMENDED_FACTOR = 3
+# Words name an operation if both a procedure and a status fit them this well, as they do "CABG".
+_OPERATION_FIT = 0.65
+_SURE_SCORE = 0.8  # Unless the coder is this sure of a disease, as it is of "ESRD".
+_COMPLICATION_FACTOR = 0.5
 _WHOLE_TITLE_BONUS = 10  # More than any other code can score.
 # "Fracture" is in 20,000 twins' titles, of which only the most used can reach a reply.
 _MOST_TWINS_READ = 1000
@@ -58,20 +62,41 @@ class CodeSearch:
         return [code for code in found if labels.is_valid(code, date)]
 
     def _by_words(self, query: str, date: datetime.date) -> Iterator[str]:
-        scores = self._fits(query) * self._priors
+        fits = self._fits(query)
+        scores = fits * self._priors
         if scores.any():
             recommended = self._recommended(query, date)
-            scores[recommended] *= _RECOMMENDED_FACTOR
+            if complications := self._complications(fits, recommended):
+                scores[complications] *= _COMPLICATION_FACTOR
+            scores[list(recommended.keys() - complications)] *= _RECOMMENDED_FACTOR
         scored = np.flatnonzero(scores)
         for label in scored[np.argsort(-scores[scored], kind="stable")]:
             yield from self._labels.valid_forms(self._labels.codes[label], date)[:1]
 
-    def _recommended(self, query: str, date: datetime.date) -> list[int]:
+    def _recommended(self, query: str, date: datetime.date) -> dict[int, float]:
         """For the words as a note. Only the coder's rules know which last digit they call for."""
         with timed_stages():  # Keeps searches out of the timings of notes.
             coded = self._coder.code(query, date=date)
         index = self._labels.index
-        return [index[s.code] for s in coded.frequent + coded.few_zero_shot if s.recommended]
+        suggested = coded.frequent + coded.few_zero_shot
+        return {index[s.code]: s.score for s in suggested if s.recommended}
+
+    def _complications(self, fits: Floats, recommended: dict[int, float]) -> list[int]:
+        """If the words name an operation, the diseases whose wordings only mention it."""
+        knowledge = self._coder.knowledge
+
+        def role(label: int) -> str:
+            if knowledge.facts.kind(label) == "procedure":
+                return "procedure"
+            return "status" if knowledge.system.is_status(self._labels.codes[label]) else "disease"
+
+        fitting = set(map(role, np.flatnonzero(fits >= _OPERATION_FIT).tolist()))
+        sure = {role(label) for label, score in recommended.items() if score >= _SURE_SCORE}
+        if "disease" in sure or not {"procedure", "status"} <= fitting:
+            return []
+        # A whole title is asked for by name.
+        partial = np.flatnonzero((fits > 0) & (fits < _WHOLE_TITLE_BONUS)).tolist()
+        return [label for label in partial if role(label) == "disease"]
 
     def _fits(self, query: str) -> Floats:
         """(labels,)"""

@@ -62,11 +62,32 @@ def test_search_finds_by_words_or_by_the_start_of_a_code(client, query, code):
         ("hypertenion", "401.9"),
         ("hyperten", "401.9"),
         ("lap chole", "51.23"),
+        ("CABG", "V45.81"),
+        ("ESRD", "585.6"),
         ("Gout with other specified manifestations", "274.89"),
     ],
 )
 def test_a_clinicians_words_find_their_code_first(client, query, code):
     assert client.post(SEARCH, json={"q": query}).json()["results"][0]["code"] == code
+
+
+@pytest.mark.parametrize(
+    ("words", "code"),
+    [
+        ("COPD", "J44.9"),
+        ("type 2 diabetes", "E11.9"),
+        ("acute kidney injury", "N17.9"),
+        ("GERD", "K21.9"),
+        ("low back pain", "M54.50"),
+        ("melena", "K92.1"),
+        ("stroke", "I63.9"),
+    ],
+)
+def test_they_do_in_icd10_too(client, words, code):
+    found = client.post("/codes/search", json={"q": words, "code_system": "icd10cm"}).json()[
+        "results"
+    ]
+    assert found[0]["code"] == code
 
 
 def test_a_search_by_body_is_the_same_search(client):
