@@ -33,6 +33,7 @@ class Coder:
         self.waits = page.locator("#waits")
         self.errors = page.locator("#coding-errors")
         self.final_codes = page.locator("#claim .code")
+        self.check = page.locator("#check")
         self.chosen = self.note.locator("mark.chosen")
 
     def button(self, name):
@@ -51,6 +52,20 @@ class Coder:
     def code(self, text=NOTE):
         self.send(text)
         expect(self.note).to_be_visible()
+
+    def choose(self, label, value):
+        self.page.get_by_label(label).select_option(value)
+
+    def in_icd10(self, date="2026-03-05"):
+        """For a woman of 70, since the DRG needs both."""
+        self.choose("Code system", "icd10cm")
+        self.page.get_by_label("Seen or discharged").fill(date)
+        self.page.get_by_label("Age in years").fill("70")
+        self.choose("Sex", "female")
+
+    def add(self, *codes):
+        for code in codes:
+            self.pick("/", code, f"{code} accepted")
 
     def edit(self, text=None, age=None):
         self.button("Edit the note").click()

@@ -1,17 +1,28 @@
 import csv
 import re
 import subprocess
+from functools import cache
+from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.service import NOTECODER, clean_environment
 from notecoder.code_systems.registry import load_knowledge
+from notecoder.errors import UserError
 from notecoder.runtime.bundle import Bundle
 from notecoder.settings import DEFAULT_MODELS
 from notecoder.tables.reading import read_table
+from notecoder.training.site.notes import read_coded_table
 from tests.page.coder import NOTE
+from tests.programs import eventually
 
 COLUMNS = ["id", "patient_id", "setting", "text", "diagnoses", "procedures"]
+
+
+@cache
+def knowledge_in(folder):
+    return load_knowledge(Bundle.open(folder, "coding"))
 
 
 def review_two_notes(coder, page):
@@ -64,12 +75,61 @@ def test_the_download_trains(coder, page, tmp_path):
     assert trained.returncode == 0, trained.stderr
 
     def counts(folder):
-        labels = load_knowledge(Bundle.open(folder, "coding")).labels
+        labels = knowledge_in(folder).labels
         return dict(zip(labels.codes, labels.counts, strict=True))
 
     before, after = counts(DEFAULT_MODELS / "coding"), counts(out)
     risen = {code for code in after if after[code] > before[code]}
     assert risen == {"272.7", "428.0", "34.91", "038.9", "57.32"}
+
+
+def test_each_code_system_gets_a_file_that_only_its_own_model_learns_from(coder, page, tmp_path):
+    coder.code("Gout.")
+    coder.press("Shift+A", "n")
+    coder.in_icd10()
+    page.get_by_label("Note ID").fill("stay-2")
+    coder.choose("Several files are", "stay")
+    page.get_by_label("Admitted").fill("2026-03-01")
+    coder.drop({"first.txt": b"Pneumonia.", "second.txt": b"Hypokalemia."})
+    expect(coder.note).to_be_visible()
+    coder.add("J18.9", "E87.6", "Z95.1")
+    coder.press("Shift+R")
+    coder.button("Put J18.9 1st").click()
+    coder.choose("POA of J18.9", "Y")
+    coder.choose("POA of E87.6", "N")
+    coder.choose("Discharge status", "3")
+    expect(coder.final_row("Z95.1").get_by_text("exempt")).to_be_visible()
+    downloads = []
+    page.on("download", lambda download: downloads.append(download))
+    coder.button("Download 2 notes").click()
+    eventually(lambda: page.title() and len(downloads) == 2)
+    for download in downloads:
+        download.save_as(tmp_path / download.suggested_filename)
+    old, new = sorted(tmp_path.iterdir())
+    assert [row.text("diagnoses") for row in read_table(old, COLUMNS)] == ["274.9; "]
+    expected = {
+        "text": "Pneumonia.\n\nHypokalemia.",
+        "id": "stay-2",
+        "code_system": "icd10cm",
+        "date": "2026-03-05",
+        "admitted": "2026-03-01",
+        "poa": "Y; N; exempt",
+        "discharge_status": "3",
+        "documents": "2",
+    }
+    (row,) = read_table(new, list(expected))
+    assert {column: row.text(column) for column in expected} == expected
+    icd9, icd10 = (knowledge_in(DEFAULT_MODELS / name) for name in ("coding", "icd10cm"))
+    (stay,) = read_coded_table(new, icd10, "inpatient").notes
+    assert stay.codes == ["J18.9", "E87.6", "Z95.1"]
+    with pytest.raises(UserError, match="--code-system"):
+        read_coded_table(new, icd9, "inpatient").check()
+
+
+def test_the_first_releases_download_is_still_read():
+    table = Path(__file__).parents[1] / "stored" / "reviewed-notes-v1.csv"
+    intake = read_coded_table(table, knowledge_in(DEFAULT_MODELS / "coding"), "inpatient")
+    assert [note.codes for note in intake.notes] == [["038.9", "250.00", "34.91"], ["274.9"]]
 
 
 def test_no_cell_is_a_formula_whatever_the_spreadsheet_splits_at(coder, page, tmp_path):

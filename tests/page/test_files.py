@@ -5,6 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 from notecoder.tables.reading import read_table
+from tests.documents.docx_writer import docx, paragraph
+from tests.documents.pdf_writer import printed
 
 TEXT = "Seen at the café. Atrial fibrillation."
 FHIR = {
@@ -25,6 +27,8 @@ FILES = {
     "binary.json": json.dumps(FHIR).encode(),
     "summary.xml": CCDA.encode(),
     "message.hl7": HL7.encode(),
+    "print.pdf": printed(TEXT),
+    "word.docx": docx(paragraph(TEXT)),
 }
 
 
@@ -46,21 +50,22 @@ def test_dropped_files_of_each_format_are_reviewed_in_turn(coder, page, proxy):
 
 
 def test_a_chosen_file_takes_the_options_but_no_name_or_id_is_sent(coder, page, proxy):
+    coder.choose("Code system", "icd9cm")
     page.get_by_label("Age in years").fill("70")
     page.get_by_label("Patient ID").fill("p-77")
     with page.expect_file_chooser() as chooser:
         coder.button("Open files").click()
     chooser.value.set_files({"name": "Ortiz.txt", "mimeType": "", "buffer": b"Gout."})
     expect(page.locator("#note-facts")).to_have_text("Inpatient · Age 70 · Patient p-77")
-    posted = [request for request in proxy.requests if request[2]]
-    assert posted == [("/tools/coding/code-note?top_k=100&age=70", "text/plain", b"Gout.")]
+    url = "/tools/coding/code-note?top_k=100&age=70&code_system=icd9cm"
+    assert [request for request in proxy.requests if request[2]] == [(url, "text/plain", b"Gout.")]
 
 
 def test_a_bad_file_is_named_and_costs_neither_the_others_nor_typed_text(coder):
     coder.text.fill("Half typed")
-    coder.drop({"scan.pdf": b"%PDF-1.7", "broken.json": b"{", "good.txt": b"Gout."})
+    coder.drop({"scan.gif": b"GIF89a", "broken.json": b"{", "good.txt": b"Gout."})
     expect(coder.note).to_have_text("Gout.")
-    expect(coder.errors.locator("p")).to_contain_text(["scan.pdf: The page reads", "broken.json:"])
+    expect(coder.errors.locator("p")).to_contain_text(["scan.gif: The page reads", "broken.json:"])
     coder.press("n")
     expect(coder.text).to_have_value("Half typed")
 
@@ -85,6 +90,7 @@ def test_a_failed_file_stays_listed_until_it_is_removed_or_coded(coder, page):
 def test_a_form_that_is_out_of_sight_puts_nothing_on_a_file(coder, page, tmp_path, cover):
     for label, value in {"Patient ID": "p-1", "Note ID": "n-1", "Age in years": "70"}.items():
         page.get_by_label(label).fill(value)
+    page.get_by_label("Seen or discharged").fill("2020-01-01")
     page.get_by_label("Sex").select_option("male")
     page.get_by_label("Setting").select_option("outpatient")
     page.get_by_text(cover, exact=True).click()
@@ -92,6 +98,7 @@ def test_a_form_that_is_out_of_sight_puts_nothing_on_a_file(coder, page, tmp_pat
     coder.drop({"other.txt": b"Gout."})
     expect(page.locator("#note-id")).to_have_text("other.txt")
     expect(page.locator("#note-facts")).to_have_text("Inpatient")
+    expect(page.locator("#note-edition")).not_to_contain_text("2020")
     expect(coder.status).to_contain_text("were not used")
     coder.press("Shift+A")
     (row,) = read_table(coder.download(tmp_path), ["id", "patient_id"])

@@ -59,6 +59,31 @@ def test_nothing_is_clipped_or_overlapping(coder, page, width, height):
     assert page.evaluate(MISFITS) == []
 
 
+def test_a_stay_its_findings_and_its_dialogs_fit_each_window(coder, page):
+    def check():
+        for width, height in [(320, 640), (1000, 526)]:
+            page.set_viewport_size({"width": width, "height": height})
+            assert page.evaluate(MISFITS) == []
+
+    coder.in_icd10()
+    coder.button("Hospital stay").click()
+    expect(coder.note).to_be_visible()
+    coder.press("Shift+A")
+    coder.add("O13.9", "S72.002A")
+    expect(coder.final_row("O13.9").locator(".finding").first).to_be_visible()
+    check()
+    coder.press("l")
+    check()
+    coder.press("s")
+    expect(page.locator("#choices select")).to_have_count(2)
+    check()
+    coder.press("Escape", "q")
+    check()
+    coder.press("Escape")
+    coder.button("Edit the note").click()
+    check()
+
+
 @pytest.mark.parametrize(("width", "height"), [(1093, 526), (768, 1024), (375, 667)])
 def test_the_final_codes_are_in_sight_or_one_press_away(coder, page, width, height):
     page.set_viewport_size({"width": width, "height": height})

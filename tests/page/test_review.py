@@ -177,7 +177,7 @@ def test_a_note_with_no_codes_has_a_warning_and_can_still_be_coded(coder, page):
     coder.press("a", "j", "s", "e", "p", "l", "u", "w", "c", "d")
     expect(coder.status).to_have_text("No note of your own is finished. No code accepted.")
     coder.pick("/", "E888.9", "E888.9")
-    expect(page.locator("#claim")).to_contain_text("An E code can't be the principal")
+    expect(coder.final_row("E888.9").locator(".finding.error")).to_be_visible()
 
 
 def test_a_long_note_still_shows_its_near_misses(coder, page, service):

@@ -14,7 +14,7 @@ from tests.page.coder import NOTE, Coder
 STATIC = Path(__file__).parents[2] / "app" / "static"
 
 
-def test_it_asks_for_a_key_and_forgets_it_on_reloading(page):
+def test_it_asks_for_a_key_forgets_it_on_reloading_and_offers_only_what_is_loaded(page):
     with running_service(
         "--only-code-system", "icd9cm", env={"NOTECODER_API_KEYS": "clé-1"}
     ) as service:
@@ -34,8 +34,10 @@ def test_it_asks_for_a_key_and_forgets_it_on_reloading(page):
         expect(coder.row("427.31")).to_contain_text("I48.91")
         expect(key).to_have_value("")
         page.reload()
-        coder.send(NOTE)
-        expect(key).to_be_visible()
+        coder.button("List the code systems").click()
+        key.fill("clé-1")
+        coder.press("Enter")
+        expect(page.locator("#code-system option")).to_have_text(["ICD-9-CM"])
 
 
 def test_it_works_under_a_path_prefix_and_no_url_holds_any_words(proxied, proxy):

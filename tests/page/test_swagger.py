@@ -24,6 +24,16 @@ def execute(page, route):
     return sent.value
 
 
+def execute_for_each_other_reply(page, route, operation):
+    usual, *others = operation["responses"]["200"]["content"]
+    choice = route.locator(".response-control-media-type select").first
+    for accepted in others:
+        choice.select_option(accepted)
+        reply = execute(page, route)
+        assert (reply.status, reply.headers["content-type"]) == (200, accepted)
+        choice.select_option(usual)
+
+
 def test_execute_works_for_every_route_and_media_type(page, service):
     with client_of(service.url) as client:
         paths = client.get("/openapi.json").json()["paths"]
@@ -31,6 +41,7 @@ def test_execute_works_for_every_route_and_media_type(page, service):
     for path, operations in paths.items():
         for method, operation in operations.items():
             route = open_route(page, method, path)
+            execute_for_each_other_reply(page, route, operation)
             for media_type in operation.get("requestBody", {}).get("content", [None]):
                 if media_type:
                     route.locator(".body-param-content-type select").select_option(media_type)

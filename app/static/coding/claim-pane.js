@@ -1,36 +1,46 @@
 // The accepted codes, in the order that they will be copied and downloaded.
 
 import { byId, element, fill, setAvailable } from "../shared/dom.js";
-import { warningNotice } from "../shared/messages.js";
-import { doubtTag } from "./explanation.js";
+import { ClaimRow } from "./claim-row.js";
 
+const KINDS = { diagnosis: "Diagnoses", procedure: "Procedures" };
 const EMPTY = "Nothing is accepted yet. Codes gather here in claim order.";
 
 export class ClaimPane {
-  #claim = byId("claim");
+  #pane = byId("claim-lists");
+  #empty = element("p.empty", {}, EMPTY);
+  #lists = {};
   #review;
+  #check;
   #actions;
+  #rows = new Map();
   #drawn = null;
 
-  constructor(review, actions) {
+  constructor(review, check, actions) {
     this.#review = review;
+    this.#check = check;
     this.#actions = actions;
+    const sections = Object.entries(KINDS).map(([kind, title]) => {
+      this.#lists[kind] = element("ol.plain", { "aria-label": title });
+      return element("div", {}, element("h4", {}, title), this.#lists[kind]);
+    });
+    fill(this.#pane, this.#empty, sections);
   }
 
   update(selected) {
-    const { claim, waiting, doubted, canUndo } = this.#review;
+    const review = this.#review;
+    const { claim, waiting, doubted, canUndo } = review;
     const codes = claim.map(({ code }) => code);
-    const ordered = ["diagnosis", "procedure"].map((kind) => this.#review.isOrdered(kind));
-    const state = JSON.stringify([codes, ordered, doubted.map(({ code }) => code)]);
-    if (state !== this.#drawn) this.#rebuild();
+    const ordered = Object.keys(KINDS).map((kind) => review.isOrdered(kind));
+    const { principal, alternatives } = review.reply.sequence;
+    const leaders = [principal, ...alternatives].map((code) => review.decision(code));
+    const state = JSON.stringify([codes, ordered, leaders, doubted.map(({ code }) => code)]);
+    if (state !== this.#drawn) this.#arrange();
     this.#drawn = state;
     const tabStop = codes.includes(selected) ? selected : codes[0];
-    for (const row of this.#claim.querySelectorAll(".row")) {
-      const { code } = row.dataset;
-      row.classList.toggle("selected", code === selected);
-      row.querySelector(".main").setAttribute("aria-current", code === selected);
-      for (const button of row.querySelectorAll("button"))
-        button.tabIndex = code === tabStop ? 0 : -1;
+    const { findings, impact } = this.#check;
+    for (const [code, row] of this.#rows) {
+      row.update(findings, impact, code === selected, code === tabStop);
     }
     setAvailable(byId("undo"), canUndo);
     setAvailable(byId("copy"), claim.length > 0);
@@ -44,76 +54,39 @@ export class ClaimPane {
     byId("claim-count").textContent = claim.length;
   }
 
-  #rebuild() {
-    const focused = this.#claim.contains(document.activeElement) && document.activeElement;
-    const [diagnoses, procedures] = ["diagnosis", "procedure"].map((k) => this.#review.accepted(k));
-    fill(
-      this.#claim,
-      diagnoses.length + procedures.length === 0 && element("p.empty", {}, EMPTY),
-      diagnoses[0]?.code.startsWith("E") && warningNotice("An E code can't be the principal one."),
-      this.#list("Diagnoses", diagnoses),
-      this.#list("Procedures", procedures),
-    );
+  /** Rows are kept and moved, since building sixty anew would make each key lag. */
+  #arrange() {
+    const focused = this.#pane.contains(document.activeElement) && document.activeElement;
+    const earlier = this.#rows;
+    this.#rows = new Map();
+    for (const [kind, list] of Object.entries(this.#lists)) {
+      const entries = this.#review.accepted(kind);
+      const rows = entries.map((entry, place) => {
+        const kept = earlier.get(entry.code);
+        const isPrincipal = place === 0 && kind === "diagnosis";
+        // The principal's row is always new, since what it advises depends on the other codes.
+        const fits = kept && !isPrincipal && !kept.isPrincipal && kept.hasSameDoubt;
+        const row = fits ? kept : new ClaimRow(entry, isPrincipal, this.#review, this.#actions);
+        row.showPlace(place, entries.length, place === 0 && this.#review.isOrdered(kind));
+        this.#rows.set(entry.code, row);
+        return row.element;
+      });
+      arrange(list, rows);
+      list.parentElement.hidden = rows.length === 0;
+    }
+    this.#empty.hidden = this.#rows.size > 0;
+    if (!focused || focused === document.activeElement) return;
     // The same button of the same code, so that pressing it again moves the code again.
-    const buttons = [...this.#claim.querySelectorAll("button")];
-    if (focused) buttons.find(({ value }) => value === focused.value)?.focus();
+    const buttons = [...this.#pane.querySelectorAll("button")];
+    const twin = focused.value ? buttons.find(({ value }) => value === focused.value) : null;
+    (focused.isConnected ? focused : twin)?.focus();
   }
+}
 
-  #list(title, entries) {
-    const rows = entries.map((entry, place) => this.#row(entry, place, entries.length));
-    return (
-      rows.length > 0 && [
-        element("h4", {}, title),
-        element("ol.plain", { "aria-label": title }, rows),
-      ]
-    );
-  }
-
-  #row({ code, kind, title }, place, count) {
-    const { select, move, toggle, keep } = this.#actions;
-    const doubt = this.#review.doubt(code);
-    const isHeld = place === 0 && this.#review.isOrdered(kind);
-    const control = (name, symbol, onclick, available = true) => {
-      const attributes = { "aria-label": name, title: name, value: name, onclick };
-      const button = element("button.icon", attributes, symbol);
-      setAvailable(button, available);
-      return button;
-    };
-    return element(
-      "li.row",
-      { "data-code": code },
-      element(
-        "button.bare.main",
-        { value: code, onclick: () => select(code) },
-        element("span.place", {}, `${place + 1}`),
-        element(
-          "span",
-          {},
-          element("span.code", {}, code),
-          " ",
-          place === 0 && kind === "diagnosis" && element("span.tag.advice", {}, "Principal"),
-        ),
-        element("span.title", {}, title),
-      ),
-      element(
-        "span.controls",
-        {},
-        control(`Put ${code} 1st`, "1st", () => move(code, -Infinity), !isHeld),
-        control(`Move ${code} up`, "↑", () => move(code, -1), place > 0),
-        control(`Move ${code} down`, "↓", () => move(code, 1), place < count - 1),
-        control(`Remove ${code}`, "✕", () => toggle(code, "rejected")),
-      ),
-      doubt &&
-        element(
-          "div.doubted",
-          {},
-          doubtTag(doubt),
-          element(
-            "button.small",
-            { "aria-label": `Keep ${code}`, value: code, onclick: () => keep(code) },
-            "Keep",
-          ),
-        ),
-    );
+/** Makes `rows` the list's children, and leaves alone those that are in place. */
+function arrange(list, rows) {
+  for (const child of [...list.children]) if (!rows.includes(child)) child.remove();
+  for (const [place, row] of rows.entries()) {
+    if (list.children[place] !== row) list.insertBefore(row, list.children[place] ?? null);
   }
 }

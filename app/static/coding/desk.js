@@ -3,9 +3,13 @@
 import { byId } from "../shared/dom.js";
 import { announce } from "../shared/messages.js";
 import { counted } from "../shared/wording.js";
+import { claimActions } from "./claim-actions.js";
+import { ClaimCheck } from "./claim-check.js";
 import { ClaimPane } from "./claim-pane.js";
+import { ClaimSummary } from "./claim-summary.js";
 import { copyText } from "./clipboard.js";
 import {
+  after,
   focusedList,
   focusedRow,
   focusRow,
@@ -16,10 +20,8 @@ import {
 } from "./focus.js";
 import { NotePane } from "./note-pane.js";
 import { pickCode } from "./picker.js";
+import { showQueries } from "./queries.js";
 import { SuggestionsPane } from "./suggestions-pane.js";
-
-/** The next in a ring, or the first if the item is not in it. */
-const after = (item, ring) => ring[(ring.indexOf(item) + 1) % ring.length];
 
 /** Shows the review, and gives its actions by name. Calls `changed` after each of them. */
 export function openDesk(review, changed) {
@@ -28,13 +30,30 @@ export function openDesk(review, changed) {
   const principal = () => review.accepted("diagnosis")[0]?.code;
   let reportedPrincipal = principal();
   const keep = (code) => decide(code, "accepted");
-  const rowActions = { select, goTo, toggle, keep, move, swap, reveal };
-  const note = new NotePane(review, (codes) => goTo("suggestions", after(selected, codes)));
-  const panes = [note, new SuggestionsPane(review, rowActions), new ClaimPane(review, rowActions)];
+  let isOpen = true;
+  const check = new ClaimCheck(review, update);
+  const ofClaim = claimActions(review, check, { change, report, goTo, selected: () => selected });
+  const actions = {
+    ...{ select, goTo, toggle, keep, move, lead, swap, search, acceptCode, reveal },
+    ...ofClaim,
+  };
+  const note = new NotePane(review, (codes, at) => goTo("suggestions", after(selected, codes), at));
+  const suggestions = new SuggestionsPane(review, actions);
+  const claim = [new ClaimPane(review, check, actions), new ClaimSummary(review, check, actions)];
 
+  /** The note is left alone, since the coder may be selecting words in it when a check ends. */
   function update() {
-    for (const pane of panes) pane.update(selected);
+    check.refresh();
+    for (const pane of claim) pane.update(selected);
+    byId("show-queries").hidden = review.queries.length === 0;
+    byId("show-queries").textContent = `Queries (${review.queries.length})`;
     changed();
+  }
+
+  function updateAll() {
+    note.update(selected);
+    suggestions.update(selected);
+    update();
   }
 
   /** Any change may bring another principal diagnosis, and that must never go unsaid. */
@@ -49,17 +68,17 @@ export function openDesk(review, changed) {
     note.reveal(span);
   }
 
-  function select(code) {
+  function select(code, span = review.entry(code)?.evidence[0]) {
     selected = code;
-    update();
-    reveal(review.entry(code)?.evidence[0]);
+    updateAll();
+    reveal(span);
     revealRow("suggestions", code);
     revealRow("claim", code);
   }
 
-  function goTo(list, code) {
+  function goTo(list, code, span) {
     showList(list);
-    select(code);
+    select(code, span);
     focusRow(list, code);
   }
 
@@ -69,7 +88,7 @@ export function openDesk(review, changed) {
     const nearby = [selected, code, neighbour(list, code, 1), neighbour(list, code, -1)];
     edit();
     if (!review.entry(selected)) selected = neighbour("suggestions", selected, -1);
-    update();
+    updateAll();
     if (!code || focusedRow()) return;
     const left = nearby.find((other) => isListed(list, other));
     goTo(left ? list : "suggestions", left ?? selected);
@@ -99,21 +118,47 @@ export function openDesk(review, changed) {
     select(code);
   }
 
+  function lead(code) {
+    const list = focusedList();
+    review.lead(code);
+    goTo(list, code);
+    report(`${code} is first.`);
+  }
+
+  /** Accepts a code from the code book, in the place of `replaced` if there is one. */
+  function take(found, replaced, list) {
+    if (!found || !isOpen) return;
+    if (replaced) review.swap(replaced, found);
+    else review.add(found);
+    goTo(list, found.code);
+    report(replaced ? `${replaced} swapped for ${found.code}.` : `${found.code} accepted.`);
+  }
+
   async function swap(code) {
     const list = focusedList();
-    const found = await pickCode(review, review.entry(code));
-    if (!found) return;
-    review.swap(code, found);
-    goTo(list, found.code);
-    report(`${code} swapped for ${found.code}.`);
+    take(await pickCode(review, review.entry(code)), code, list);
   }
 
   async function search() {
-    const found = await pickCode(review);
-    if (!found) return;
-    review.add(found);
-    goTo("suggestions", found.code);
-    report(`${found.code} accepted.`);
+    const list = focusedList();
+    take(await pickCode(review), null, list);
+  }
+
+  async function acceptCode(code, replaced) {
+    const failed = ({ message }) => announce(`${code} was not accepted. ${message}`);
+    const found = review.entry(code) ?? (await review.book.describe(code).catch(failed));
+    if (found?.billable === false) return announce(`${code} needs more characters. Search for it.`);
+    // The coder may have moved on during the look-up.
+    if (!replaced || review.decision(replaced) === "accepted") take(found, replaced, "claim");
+  }
+
+  function queries() {
+    if (review.queries.length === 0) return announce("There is no query.");
+    showQueries(review, (code, span) => goTo("suggestions", code, span));
+  }
+
+  function turn(step) {
+    announce(review.stay ? note.turn(step) : "This note is a single document.");
   }
 
   function step(steps) {
@@ -138,9 +183,9 @@ export function openDesk(review, changed) {
     const { evidence } = review.entry(code);
     if (evidence.length === 0) return announce(`${code} has no evidence in the note.`);
     const span = after(shownSpan, evidence);
-    select(code);
-    reveal(span);
-    announce(`Evidence ${evidence.indexOf(span) + 1} of ${evidence.length}: ${span.text}`);
+    select(code, span);
+    const where = review.stay ? `, in ${review.documents[span.document].name}` : "";
+    announce(`Evidence ${evidence.indexOf(span) + 1} of ${evidence.length}${where}: ${span.text}`);
   }
 
   function decideRest(decision) {
@@ -193,7 +238,16 @@ export function openDesk(review, changed) {
     acceptRest: () => decideRest("accepted"),
     rejectRest: () => decideRest("rejected"),
     search,
+    poa: onCode(ofClaim.nextPoa),
+    nextFinding: ofClaim.nextFinding,
+    queries,
+    nextDocument: () => turn(1),
+    previousDocument: () => turn(-1),
     undo,
     copy,
+    close() {
+      isOpen = false;
+      check.stop();
+    },
   };
 }

@@ -53,4 +53,55 @@ FINDINGS: A tense, thick-walled gallbladder that held several stones. Contrast f
 
 COMPLICATIONS: None.`,
   },
+  {
+    title: "Hospital stay",
+    setting: "inpatient",
+    age: "78",
+    sex: "male",
+    admitted: "2026-03-01",
+    date: "2026-03-05",
+    sources: [
+      {
+        name: "admission",
+        body: {
+          type: "history_and_physical",
+          date: "2026-03-01",
+          text: `HPI: Three days of fever and a productive cough. No chest pain.
+
+PAST MEDICAL HISTORY: COPD, atrial fibrillation and chronic kidney disease.
+
+ASSESSMENT AND PLAN:
+1. Pneumonia. Start ceftriaxone.
+2. Acute hypoxic respiratory failure. Oxygen at 6 L.
+3. Possible pulmonary embolism. CT today.`,
+        },
+      },
+      {
+        name: "day 3",
+        body: {
+          type: "progress",
+          date: "2026-03-03",
+          text: `ASSESSMENT AND PLAN:
+1. Pneumonia, improving.
+2. Pulmonary embolism was ruled out.
+3. He developed hypokalemia today. Replace potassium.`,
+        },
+      },
+      {
+        name: "summary",
+        body: {
+          type: "discharge_summary",
+          date: "2026-03-05",
+          text: `DISCHARGE DIAGNOSES:
+1. Pneumonia.
+2. Acute hypoxic respiratory failure.
+3. Hypokalemia.
+4. Atrial fibrillation.
+5. Chronic kidney disease.
+
+HOSPITAL COURSE: He improved on antibiotics, and was off oxygen by the fourth day. He goes home with his daughter.`,
+        },
+      },
+    ],
+  },
 ];

@@ -1,8 +1,9 @@
-// Why a code was suggested or set aside, and what it is in ICD-10-CM.
+// Why a code was suggested or set aside, and what it is in the other code system.
 
 import { element, fill } from "../shared/dom.js";
 import { spelledOut } from "../shared/wording.js";
-import { describe } from "./requests.js";
+import { leaders } from "./principal.js";
+import { captionOf } from "./stay.js";
 
 const EQUIVALENTS_SHOWN = 6;
 const REASONS = {
@@ -29,9 +30,14 @@ export function doubtTag({ setAside, loss }) {
   return element("span.tag.doubt", {}, words);
 }
 
-export function explanation(entry, { reveal, swap }) {
+export function explanation(entry, review, { reveal, swap, lead }) {
   const fact = (name, ...value) => [element("dt", {}, name), element("dd", {}, ...value)];
-  const quotes = entry.evidence.map((span) => quote(span, reveal));
+  const { code, evidence } = entry;
+  const { sequence, code_system } = review.reply;
+  const rivals = code === sequence.principal ? leaders(review, code, lead) : [];
+  const [other, title] =
+    code_system === "icd9cm" ? ["icd10cm", "ICD-10-CM"] : ["icd9cm", "ICD-9-CM"];
+  const none = "No words of the note are linked to this code.";
   return element(
     "div.explanation",
     {},
@@ -39,29 +45,36 @@ export function explanation(entry, { reveal, swap }) {
       "dl",
       {},
       entry.reason && fact("Set aside", reasonFor(entry)[1]),
-      fact("Evidence", quotes.length ? quotes : "No words of the note are linked to this code."),
+      fact("Evidence", evidence.length ? quotes(evidence, review, reveal) : none),
       entry.rule && fact("Rule", entry.rule),
-      entry.kind === "diagnosis" && fact("ICD-10-CM", equivalents(entry.code)),
+      code === sequence.principal && sequence.reason && fact("Principal", sequence.reason),
+      rivals.length > 0 && fact("Or else", element("div.actions", {}, rivals)),
+      entry.kind === "diagnosis" && fact(title, equivalents(review.book.describe(code), other)),
     ),
-    element("button.small", { onclick: swap, "aria-keyshortcuts": "S" }, "Swap"),
+    element("button.small", { onclick: () => swap(code), "aria-keyshortcuts": "S" }, "Swap"),
   );
 }
 
-function quote(span, reveal) {
-  const context = [span.section, span.assertion].filter((n) => n !== "none" && n !== "present");
-  return element(
-    "button.bare.quote",
-    { onclick: () => reveal(span) },
-    element("q", {}, span.text),
-    " ",
-    element("span.quiet", {}, context.map(spelledOut).join(", ")),
-  );
+/** Buttons that lead to the words. In a stay they name the document in place of the section. */
+export function quotes(evidence, { stay, documents }, reveal) {
+  return evidence.map((span) => {
+    const names = [!stay && span.section, span.assertion];
+    const context = names.filter((n) => n && n !== "none" && n !== "present").map(spelledOut);
+    if (stay) context.unshift(captionOf(documents[span.document]));
+    return element(
+      "button.bare.quote",
+      { onclick: () => reveal(span) },
+      element("q", {}, span.text),
+      " ",
+      element("span.quiet", {}, context.join(", ")),
+    );
+  });
 }
 
-function equivalents(code) {
+function equivalents(described, system) {
   const shown = element("div", {}, element("span.quiet", {}, "Looking up…"));
-  describe(code).then(
-    ({ icd10cm }) => fill(shown, icd10cm ? alternatives(icd10cm) : "No equivalent."),
+  described.then(
+    (detail) => fill(shown, detail[system] ? alternatives(detail[system]) : "No equivalent."),
     (error) => fill(shown, `Not loaded. ${error.message}`),
   );
   return shown;

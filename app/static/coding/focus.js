@@ -2,6 +2,9 @@
 
 import { byId } from "../shared/dom.js";
 
+/** The next in a ring, or the first if the item is not in it. */
+export const after = (item, ring) => ring[(ring.indexOf(item) + 1) % ring.length];
+
 export const focusedRow = () => document.activeElement.closest("#review .row");
 
 /** The id of the list that the keys act on. */

@@ -1,14 +1,17 @@
 // A dialog for choosing a code: any code by search, or a relative of the one to be swapped.
 
-import { byId, element, fill } from "../shared/dom.js";
+import { byId, element, fill, setAvailable } from "../shared/dom.js";
 import { counted } from "../shared/wording.js";
-import { MOST_RESULTS, relatives, search } from "./requests.js";
+import { MOST_RESULTS } from "./code-book.js";
+import { systemTitle } from "./code-systems.js";
+import { showChoices } from "./swap-choices.js";
 
 const TYPING_PAUSE_MS = 150;
 const dialog = byId("picker");
 const query = byId("picker-query");
 const list = byId("picker-results");
 const status = byId("picker-status");
+const confirmation = byId("confirm-swap");
 
 /** The chosen code, or null. `swapped` is the entry that it will replace, if any. */
 export const pickCode = (review, swapped) =>
@@ -18,7 +21,8 @@ function showPicker(review, swapped, picked) {
   let results = [];
   let active = 0;
   let latest = null;
-  let family = null;
+  let family = null; // A promise of `{ centre, choices, results }`.
+  let centre = swapped?.code; // The code that the choices make up.
   let searching = new AbortController();
 
   function choose(found) {
@@ -55,23 +59,45 @@ function showPicker(review, swapped, picked) {
     );
   }
 
-  function show(found, message) {
+  function show(found, message, relatives) {
+    centre = relatives?.centre ?? centre;
+    showChoices(relatives?.choices ?? [], centre, vary);
+    byId("swap-choices").hidden = !relatives?.choices.length;
+    confirmation.textContent = `Swap for ${centre}`;
+    setAvailable(confirmation, centre !== swapped?.code);
     results = found;
     status.textContent = message;
     fill(list, results.map(option));
     query.setAttribute("aria-expanded", results.length > 0);
-    const current = query.value.trim() ? 0 : results.findIndex((r) => r.code === swapped?.code);
+    const current = query.value.trim() ? 0 : results.findIndex((r) => r.code === centre);
     activate(current, "center");
   }
 
+  const relativesOf = async (code) => ({ centre: code, ...(await review.book.relatives(code)) });
+
+  /** Each choice builds on the one before, even if that has not been answered yet. */
+  function vary(name, meaning) {
+    family = (family ?? relativesOf(centre)).then((earlier) => {
+      const options = earlier.choices.find((choice) => choice.name === name)?.options ?? [];
+      const option = options.find((other) => other.meaning === meaning);
+      return option ? relativesOf(option.code) : earlier;
+    });
+    refresh(0);
+  }
+
+  /** Gives the codes, and with no words the relatives that they are. */
   async function find(words) {
-    const wait = { signal: searching.signal };
-    if (!swapped) return words ? search(words, wait) : [];
-    family ??= await relatives(swapped.code);
-    if (!words) return family;
-    const near = family.filter((found) => matches(found, words));
+    const search = () => review.book.search(words, { signal });
+    const { signal } = searching;
+    if (!swapped) return [words ? await search() : []];
+    const relatives = await (family ??= relativesOf(centre)).catch((error) => {
+      family = null;
+      throw error;
+    });
+    if (!words) return [relatives.results, relatives];
+    const near = relatives.results.filter((found) => matches(found, words));
     const isFar = ({ code, kind }) => kind === swapped.kind && !near.some((n) => n.code === code);
-    return [...near, ...(await search(words, wait)).filter(isFar)];
+    return [[...near, ...(await search()).filter(isFar)]];
   }
 
   /** A slow reply to earlier words is dropped. */
@@ -80,25 +106,34 @@ function showPicker(review, swapped, picked) {
     searching = new AbortController();
     const words = query.value.trim();
     const mine = new Promise((resolve) => setTimeout(resolve, pause))
-      .then(() => (latest === mine ? find(words) : []))
-      .then((found) => [found, summary(found, words, swapped)])
+      .then(() => (latest === mine ? find(words) : [[]]))
+      .then(([found, relatives]) => [found, summary(found, words, swapped, review), relatives])
       .catch((error) => [[], `Error: ${error.message}`])
       .then((outcome) => latest === mine && show(...outcome));
     latest = mine;
     status.textContent = "Searching…";
   }
 
+  /** A quick typist gets ahead of the results. */
+  async function onceShown(action) {
+    const awaited = latest;
+    await awaited;
+    if (latest === awaited) action();
+  }
+
+  const chooseCentre = () => choose(results.find(({ code }) => code === centre));
+  confirmation.onclick = () => onceShown(() => centre !== swapped.code && chooseCentre());
+  byId("choices").onkeydown = (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    onceShown(chooseCentre);
+  };
   query.oninput = () => refresh(TYPING_PAUSE_MS);
-  query.onkeydown = async (event) => {
+  query.onkeydown = (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 }[event.key];
     if (!step && event.key !== "Enter") return;
     event.preventDefault();
-    // A quick typist gets here before the results do.
-    const awaited = latest;
-    await awaited;
-    if (latest !== awaited) return;
-    if (step) activate(active + step);
-    else choose(results[active]);
+    onceShown(() => (step ? activate(active + step) : choose(results[active])));
   };
 
   byId("picker-title").textContent = swapped ? `Swap ${swapped.code} for…` : "Find a code";
@@ -121,9 +156,10 @@ function matches({ code, title }, words) {
   return wanted.every((start) => own.some((word) => word.startsWith(start)));
 }
 
-function summary({ length }, words, swapped) {
+function summary({ length }, words, swapped, { reply }) {
+  const system = systemTitle(reply.code_system);
   if (!words) return swapped ? `${counted(length, "related code")}. Type to search further.` : "";
-  if (length === 0) return "No billable ICD-9-CM code matches. Try fewer or other words.";
+  if (length === 0) return `No billable ${system} code matches. Try fewer or other words.`;
   if (length >= MOST_RESULTS) return `The first ${length} codes. Type more to narrow them.`;
   return `${counted(length, "code")}. Enter accepts the marked one.`;
 }

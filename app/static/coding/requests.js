@@ -1,74 +1,72 @@
-// What the coding tab asks of the service.
+// Has a note or a stay coded. Each gives `{ documents, reply }`, and a note is one document.
 
-import { get, post, postJson } from "../shared/api.js";
+import { post, postJson } from "../shared/api.js";
+import { inBase64, readFile } from "./files.js";
+import { withDocumentsNamed } from "./stay.js";
 
-export const MOST_RESULTS = 100;
 // The most that the service gives. In a short list, recommended codes crowd out the near misses.
 const TOP_K = 100;
-const LARGEST_FILE = 10_000_000;
-export const FILE_TYPES = new Map([
-  [".txt", "text/plain"],
-  [".html", "text/html"],
-  [".htm", "text/html"],
-  [".rtf", "application/rtf"],
-  [".json", "application/fhir+json"],
-  [".xml", "application/xml"],
-  [".hl7", "x-application/hl7-v2+er7"],
-]);
+// In base64 they grow by a third, and the service takes 10 MB.
+const LARGEST_STAY = 7_400_000;
 
-export async function codeText({ text, setting, age, sex }, wait) {
+const filled = (fields) => Object.fromEntries(Object.entries(fields).filter(([, value]) => value));
+
+function options({ setting, age, sex, codeSystem, date }) {
   const patient = { age: age ? Number(age) : null, sex: sex || "unknown" };
-  const body = { text, top_k: TOP_K, patient, ...(setting && { setting }) };
-  return { text, reply: await postJson("code-note", body, wait) };
+  return filled({ top_k: TOP_K, patient, setting, code_system: codeSystem, date });
+}
+
+export async function codeText(values, wait) {
+  const { text } = values;
+  const reply = await postJson("code-note", { text, ...options(values) }, wait);
+  return { documents: [{ text }], reply };
 }
 
 /** An edit sends only the text, so what the service said of its file is carried over. */
-export async function codeAgain(earlier, values, wait) {
-  const { text, reply } = await codeText(values, wait);
-  const ofFile = earlier.fileWarnings ?? [];
-  reply.warnings.push(...ofFile);
-  if (ofFile.some(({ code }) => code === "entered_in_error")) {
+export async function codeAgain({ fileWarnings = [] }, values, wait) {
+  const { documents, reply } = await codeText(values, wait);
+  reply.warnings.push(...fileWarnings);
+  if (fileWarnings.some(({ code }) => code === "entered_in_error")) {
     for (const entry of [...reply.frequent, ...reply.few_zero_shot]) entry.recommended = false;
   }
-  return { text, reply };
+  return { documents, reply, fileWarnings };
 }
 
-/** Only the bytes are sent. A file's name often holds a patient's. */
-export async function codeFile(file, { setting, age, sex }, wait) {
-  const type = FILE_TYPES.get(file.name.toLowerCase().match(/\.[^.]*$/)?.[0]);
-  if (!type) throw new Error(`The page reads only ${[...FILE_TYPES.keys()].join(", ")} files.`);
-  if (file.size > LARGEST_FILE) throw new Error("The file is over 10 MB.");
-  const bytes = await file.arrayBuffer().catch(() => {
-    throw new Error("The browser can't read it. It may be a folder, or have been moved.");
-  });
+export async function codeFile(file, { setting, age, sex, codeSystem, date }, wait) {
+  const { type, bytes } = await readFile(file);
   // What is left out of the query is taken from the document.
-  const query = Object.entries({ top_k: TOP_K, setting, age, sex }).filter(([, value]) => value);
+  const query = filled({ top_k: TOP_K, setting, age, sex, code_system: codeSystem, date });
   const reply = await post("code-note", query, type, bytes, wait);
-  const fileWarnings = reply.warnings.filter(({ code }) => code !== "nothing_recommended");
-  return { text: reply.text, reply, fileWarnings };
+  const ofTheCoding = ["nothing_recommended", "code_set_outdated"];
+  const fileWarnings = reply.warnings.filter(({ code }) => !ofTheCoding.includes(code));
+  return { documents: [{ text: reply.text }], reply, fileWarnings };
 }
 
-const described = new Map();
-
-export async function describe(code) {
-  if (!described.has(code)) described.set(code, await get(`codes/${encodeURIComponent(code)}`));
-  return described.get(code);
+/** A stay is coded whole or not at all, since a missing document could change any code. */
+export async function codeFilesAsStay(files, values, wait) {
+  if (files.reduce((sum, { size }) => sum + size, 0) > LARGEST_STAY) {
+    throw new Error(`Together the files are over ${LARGEST_STAY / 1e6} MB.`);
+  }
+  const sources = [];
+  for (const [index, file] of files.entries()) {
+    const { type, bytes } = await readFile(file).catch(({ message }) => {
+      throw new Error(`documents.${index}: ${message}`);
+    });
+    sources.push({ name: file.name, body: { content_type: type, data: inBase64(bytes) } });
+  }
+  return codeStay(sources, values, wait);
 }
 
-/** In the body, since a proxy may log a URL. */
-export async function search(q, wait) {
-  return (await postJson("codes/search", { q, limit: MOST_RESULTS }, wait)).results;
-}
-
-/** The billable codes of its category or, for a code such as 486 that is one, of its section. */
-export async function relatives(code) {
-  const [category, digits] = code.split(".");
-  if (digits) return inCategory(category);
-  const { children } = await describe((await describe(code)).parent);
-  return (await Promise.all(children.map(inCategory))).flat();
-}
-
-async function inCategory(category) {
-  const found = await search(`${category}.`);
-  return found.length ? found : [await describe(category)].filter(({ billable }) => billable);
+/** Each source is `{ name, body }`. They are kept as `stay`, for an edit to send again. */
+export async function codeStay(sources, values, wait) {
+  const { date = "", admitted = "" } = values;
+  const bodies = sources.map(({ body }) => body);
+  const body = filled({ documents: bodies, admitted, ...options(values) });
+  const reply = await postJson("code-encounter", body, wait);
+  const names = sources.map(({ name }) => name);
+  for (const warning of reply.warnings) {
+    warning.message = withDocumentsNamed(warning.message, names);
+  }
+  const documents = reply.documents.map((read, index) => ({ ...read, name: names[index] }));
+  return { documents, reply, stay: { sources, dates: { date, admitted } } };
 }

@@ -1,11 +1,14 @@
-// One note, its suggestions and the coder's decisions. It knows nothing of the page.
+// One note or stay, its suggestions and the coder's decisions. It knows nothing of the page.
 
+import { CodeBook } from "./code-book.js";
 import { bareEntry, entriesOf, revisedEntries, weakening } from "./suggestions.js";
+import { HOME } from "./ub04.js";
 
 const without = (codes, ...unwanted) => codes.filter((code) => !unwanted.includes(code));
 
 export class Review {
   opened = false;
+  exempt = new Set(); // From POA reporting, among the codes that the reply gave no indicator.
   // Replaced and never changed, so that undoing is a step back through `#history`.
   #state = {
     accepted: [],
@@ -14,14 +17,17 @@ export class Review {
     swaps: {}, // By new code: the one that it `replaces`, and the `origin` of a chain of swaps.
     grounds: {}, // By accepted code: the entry that bore it out when it was accepted.
     ordered: [], // The kinds of code whose order is the coder's own.
+    poa: {}, // By code: the indicators that the coder has set.
+    dischargeStatus: HOME,
   };
   #history = [];
   #suggested;
   #entries;
 
-  /** `note` is `{ id, patientId, text, reply, isExample }`. */
+  /** `note` is `{ id, patientId, documents, reply, stay, isExample }`. */
   constructor(note) {
     Object.assign(this, note);
+    this.book = new CodeBook(note.reply);
     this.#suggested = entriesOf(note.reply);
     this.#setState(this.#state);
   }
@@ -29,6 +35,7 @@ export class Review {
   /** Takes the note as it was coded again. Every decision stays, and can still be undone. */
   revise(note) {
     Object.assign(this, note);
+    this.book = new CodeBook(note.reply);
     const needed = [...this.#history, this.#state].flatMap(({ accepted, swaps }) => [
       ...accepted,
       ...Object.values(swaps).map(({ origin }) => origin),
@@ -79,6 +86,42 @@ export class Review {
     return this.#state.ordered.includes(kind);
   }
 
+  /** The code that a chain of swaps began with. */
+  originOf(code) {
+    return this.#state.swaps[code]?.origin;
+  }
+
+  /** Those that are still open: a swap rejects the vague code. */
+  get queries() {
+    return this.reply.queries.filter(({ code }) => this.decision(code) !== "rejected");
+  }
+
+  /** Whether the claim has POA indicators, a discharge status and a DRG. */
+  get hasPoa() {
+    return this.reply.code_system === "icd10cm" && this.reply.setting === "inpatient";
+  }
+
+  /** The coder's word, else the service's for this code or the one that it replaced, else null. */
+  poa(code) {
+    if (!this.hasPoa) return null;
+    const own = this.entry(code).poa;
+    if (own === "exempt" || this.exempt.has(code)) return "exempt";
+    const inherited = this.entry(this.originOf(code))?.poa;
+    return this.#state.poa[code] ?? own ?? (inherited === "exempt" ? null : inherited) ?? null;
+  }
+
+  setPoa(code, indicator) {
+    this.#change({ poa: { ...this.#state.poa, [code]: indicator } });
+  }
+
+  get dischargeStatus() {
+    return this.#state.dischargeStatus;
+  }
+
+  setDischargeStatus(dischargeStatus) {
+    this.#change({ dischargeStatus });
+  }
+
   get canUndo() {
     return this.#history.length > 0;
   }
@@ -110,9 +153,9 @@ export class Review {
     this.#noteGrounds([found.code]);
   }
 
-  /** The new code takes the old one's place and, if it has none of its own, its evidence. */
+  /** The new code takes the old one's place and POA and, if it has none of its own, its evidence. */
   swap(code, found) {
-    const { swaps } = this.#state;
+    const { swaps, poa } = this.#state;
     const accepted = [...this.#state.accepted];
     if (!accepted.includes(code)) accepted.splice(this.#placeFor(code, accepted), 0, code);
     const origin = swaps[code]?.origin ?? code;
@@ -122,6 +165,7 @@ export class Review {
       rejected: [...without(this.#state.rejected, found.code), code],
       added: this.#addedWith(found),
       swaps: { ...swaps, [found.code]: { replaces: code, origin } },
+      poa: { ...poa, [found.code]: poa[code] ?? poa[found.code] },
     });
     this.#noteGrounds([found.code]);
   }
@@ -136,6 +180,14 @@ export class Review {
     peers.splice(to, 0, ...peers.splice(from, 1));
     const accepted = [...peers, ...without(this.#state.accepted, ...peers)];
     this.#change({ accepted, ordered: [...without(this.#state.ordered, kind), kind] });
+  }
+
+  /** Accepts a diagnosis and puts it first, as one step to undo. */
+  lead(code) {
+    const steps = this.#history.length + 1;
+    this.decide([code], "accepted");
+    this.move(code, -Infinity);
+    this.#history.splice(steps);
   }
 
   /** Where the service would put it, until the coder has chosen an order. After that, last. */

@@ -2,6 +2,7 @@
 
 import { byId, element, fill, setAvailable } from "../shared/dom.js";
 import { counted } from "../shared/wording.js";
+import { systemTitle } from "./code-systems.js";
 import { whyLeftOut } from "./sitting.js";
 
 export function showSitting(sitting, { open, remove }) {
@@ -51,5 +52,10 @@ export function showSavedState({ finished, unsaved, awaitsConfirmation }) {
 
 function progress(review) {
   const why = whyLeftOut(review);
-  return why ? `${why}, so not in the download` : counted(review.claim.length, "code");
+  const parts = [
+    systemTitle(review.reply.code_system),
+    review.stay && counted(review.documents.length, "document"),
+    why ? `${why}, so not in the download` : counted(review.claim.length, "code"),
+  ];
+  return parts.filter(Boolean).join(" · ");
 }

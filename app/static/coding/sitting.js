@@ -3,7 +3,7 @@
 import { element } from "../shared/dom.js";
 import { counted } from "../shared/wording.js";
 import { Review } from "./review.js";
-import { tableRow, trainingTable } from "./training-table.js";
+import { tableRow, textOf, trainingTable } from "./training-table.js";
 
 /** Local time, as in 20260314-092653. */
 function timestamp() {
@@ -33,10 +33,17 @@ export class Sitting {
     return review;
   }
 
+  /** Gives the review that goes on. No decision holds in another code system, so that is new. */
   revise(review, note) {
     // An example becomes the coder's own once it has both other words and another name.
-    const isExample = review.isExample && (note.id === review.id || note.text === review.text);
-    review.revise({ ...this.#named(note, review), isExample });
+    const isExample =
+      review.isExample && (note.id === review.id || textOf(note) === textOf(review));
+    if (note.reply.code_system === review.reply.code_system) {
+      review.revise({ ...this.#named(note, review), isExample });
+      return review;
+    }
+    if (!review.canUndo) this.remove(review);
+    return this.add({ ...note, isExample });
   }
 
   /** Each file that was tried again loses its earlier failure. */
@@ -66,14 +73,19 @@ export class Sitting {
     return this.unsaved.some((review) => holds(this.#offeredRows, review));
   }
 
-  /** Gives the file's name. */
+  /** Gives the files' names. A model learns one code system, so each has a file of its own. */
   download() {
-    const name = `reviewed-notes-${timestamp()}.csv`;
-    const href = URL.createObjectURL(trainingTable(this.finished));
-    element("a", { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    this.#offeredRows = new Map(this.finished.map((review) => [review, tableRow(review)]));
-    return name;
+    const [finished, time] = [this.finished, timestamp()];
+    const systems = new Set(finished.map(({ reply }) => reply.code_system));
+    this.#offeredRows = new Map(finished.map((review) => [review, tableRow(review)]));
+    return [...systems].map((system) => {
+      const name = `reviewed-notes-${system === "icd9cm" ? "" : `${system}-`}${time}.csv`;
+      const table = trainingTable(finished.filter(({ reply }) => reply.code_system === system));
+      const href = URL.createObjectURL(table);
+      element("a", { href, download: name }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      return name;
+    });
   }
 
   confirmDownload() {

@@ -7,14 +7,14 @@ import { doubtTag, explanation, reasonFor } from "./explanation.js";
 export class SuggestionRow {
   #actions;
   #buttons;
-  #isPrincipal;
+  #review;
   #tags = element("span");
   #drawn = "";
   #explanation = null;
 
-  constructor(entry, isPrincipal, actions) {
+  constructor(entry, review, actions) {
     const { code, title, score } = entry;
-    this.#isPrincipal = isPrincipal;
+    this.#review = review;
     this.#actions = actions;
     const toggle = (name, decision, symbol) =>
       element(
@@ -47,7 +47,7 @@ export class SuggestionRow {
     const state = JSON.stringify([entry.replaces, decision, doubt, isSelected]);
     if (state === this.#drawn) return;
     this.#drawn = state;
-    const tags = [...tagsOf(entry, this.#isPrincipal), ...(doubt ? [doubtTag(doubt)] : [])];
+    const tags = [...tagsOf(entry, this.#review), ...(doubt ? [doubtTag(doubt)] : [])];
     fill(
       this.#tags,
       tags.flatMap((tag) => [" ", tag]),
@@ -60,8 +60,7 @@ export class SuggestionRow {
     reject.setAttribute("aria-pressed", decision === "rejected");
     for (const button of [main, accept, reject]) button.tabIndex = isSelected ? 0 : -1;
     if (isSelected && !this.#explanation) {
-      const { reveal, swap } = this.#actions;
-      this.#explanation = explanation(entry, { reveal, swap: () => swap(entry.code) });
+      this.#explanation = explanation(entry, this.#review, this.#actions);
       this.element.append(this.#explanation);
     } else if (!isSelected) {
       this.#explanation?.remove();
@@ -70,10 +69,12 @@ export class SuggestionRow {
   }
 }
 
-function tagsOf(entry, isPrincipal) {
+function tagsOf(entry, { reply, queries }) {
+  const isPrincipal = entry.code === reply.sequence.principal;
   const plain = [
     entry.kind === "procedure" && "Procedure",
     entry.rule && "Rule",
+    queries.some(({ code }) => code === entry.code) && "Query",
     entry.reason && reasonFor(entry)[0],
     entry.replaces && `Replaces ${entry.replaces}`,
   ];

@@ -82,8 +82,7 @@ export class SuggestionsPane {
   }
 
   #row(entry) {
-    const isPrincipal = entry.code === this.#review.reply.sequence.principal;
-    const row = new SuggestionRow(entry, isPrincipal, this.#actions);
+    const row = new SuggestionRow(entry, this.#review, this.#actions);
     this.#rows.set(entry.code, row);
     return row.element;
   }

@@ -25,17 +25,18 @@ export function startCoding() {
   }
 
   function edited(review, note) {
-    sitting.revise(review, note);
-    open(review);
+    open(sitting.revise(review, note));
   }
 
   function open(review, remark) {
+    deskActions.close?.();
     current = review;
     review.opened = true;
     byId("start").hidden = true;
     byId("review").hidden = false;
     byId("all-notes").hidden = !unopened();
     byId("picker").close();
+    byId("queries").close();
     showHeading(review);
     deskActions = openDesk(review, () => showSavedState(sitting));
     const { waiting, doubted, reply } = review;
@@ -71,12 +72,12 @@ export function startCoding() {
       const why = !byId("review").hidden && `${whyLeftOut(current)}.`;
       return report("No note of your own is finished.", why);
     }
-    const name = sitting.download();
+    const names = sitting.download().join(" and ");
     showSavedState(sitting);
     const examples = reviews.filter(({ isExample }) => isExample).length;
     const unfinished = reviews.length - finished.length - examples;
     report(
-      `Check that the browser saved ${name}, with ${counted(finished.length, "note")}.`,
+      `Check that the browser saved ${names}, with ${counted(finished.length, "note")}.`,
       unfinished && `Left out ${counted(unfinished, "unfinished note")}.`,
       examples && `Left out ${counted(examples, "example")}.`,
     );

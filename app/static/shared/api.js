@@ -12,8 +12,9 @@ const PATIENCE_SECONDS = 90;
 /** A failure that any further call would share: no key, no answer, or the user's own stop. */
 export class Halt extends Error {}
 
-// `wait` is optional: `{ signal, retrying }`, as `whileBusy` gives it.
-export const get = (path) => call(path, {}, {});
+// `wait` is optional: `{ signal, retrying }`, as `whileBusy` gives it. With `quietly`, no key is
+// asked for.
+export const get = (path, query, wait) => call(path, query, {}, wait);
 
 export const postJson = (path, body, wait) =>
   post(path, {}, "application/json", JSON.stringify(body), wait);
@@ -21,14 +22,14 @@ export const postJson = (path, body, wait) =>
 export const post = (path, query, type, body, wait) =>
   call(path, query, { method: "POST", headers: { "Content-Type": type }, body }, wait);
 
-async function call(path, query, request, { signal, retrying } = {}) {
+async function call(path, query, request, { signal, retrying, quietly } = {}) {
   const url = new URL(path, ROOT);
   url.search = new URLSearchParams(query);
   for (let retries = 0; ;) {
     const { status, headers, ok, body } = await send(url, request, signal);
     if (ok && body) return body;
     if (status === 401) {
-      if (!(await askForKey())) throw new Halt("This service needs an API key.");
+      if (quietly || !(await askForKey())) throw new Halt("This service needs an API key.");
     } else if (status === 429) {
       if (retries++ === MOST_RETRIES) throw new Error("The service is still busy. Try again soon.");
       retrying?.();

@@ -3,6 +3,7 @@
 import { byId, element, setAvailable } from "./dom.js";
 import { announce } from "./messages.js";
 
+const FIRST_FIELD = ":is(textarea, select):enabled";
 const stoppers = new Map();
 
 export const isBusy = (form) => stoppers.has(form);
@@ -30,7 +31,7 @@ export async function whileBusy(form, message, work) {
   try {
     return await work(wait);
   } finally {
-    if (line.contains(document.activeElement)) form.querySelector("textarea").focus();
+    if (line.contains(document.activeElement)) form.querySelector(FIRST_FIELD).focus();
     line.remove();
     stoppers.delete(form);
     hold(form, false);
