@@ -154,8 +154,14 @@ class Worksheet:
         if others and self._allows(code):
             held = [self.suggestions[code]] if code in self.suggestions else []
             self._raise("replaces", code, _chance(others + held), forms[0].mentions, why)
+            is_doubtful = not self.recommends(self.suggestions[code])
             for other in others:
-                self.suggestions.pop(other.code, None)
+                # A rule that is mostly wrong must not leave the condition with no code.
+                left = other.score * (1 - self._precision["replaces"])
+                if is_doubtful and left >= self.threshold:
+                    other.score = left
+                else:
+                    self.suggestions.pop(other.code, None)
 
     def complete(self, stem: Suggestion, codes: Iterable[str], why: str | None = None) -> None:
         """The same suggestion under its full code, or under two, as for left and right."""

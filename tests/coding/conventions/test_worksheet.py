@@ -43,6 +43,15 @@ def test_the_chances_of_one_conditions_forms_add_up(coder):
     assert {s.code: s.score for s in sheet.listed()} == pytest.approx({"585.3": 0.6 * 0.9})
 
 
+def test_a_doubtful_replacement_leaves_the_condition_its_code(coder):
+    sheet, forms = sheet_of(coder, "Gout.", {"585.9": 0.9})
+    sheet.begin("rule", {"replaces": 0.3})
+    sheet.replace(forms, "585.3", None)
+    assert {s.code: s.score for s in sheet.listed()} == pytest.approx(
+        {"585.9": 0.63, "585.3": 0.27}
+    )
+
+
 def test_an_overruled_code_is_never_recommended(coder):
     sheet, (sure, doubtful) = sheet_of(coder, "Gout.", {"274.9": 0.99, "401.9": 0.5})
     sheet.overrule(sure, "")
