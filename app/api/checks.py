@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, Body, Query, Request
-from pydantic import BaseModel, BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 from pydantic_core import PydanticCustomError
 
 from notecoder.api.errors import POST_PROBLEMS
-from notecoder.api.raw_bodies import refusal
+from notecoder.api.raw_bodies import ClaimOptions, Identified, refusal
 from notecoder.api.schemas import (
     CODE_SYSTEM_MEANING,
     TOO_LARGE,
@@ -20,7 +20,7 @@ from notecoder.api.schemas import (
     text_field,
 )
 from notecoder.api.service import Service
-from notecoder.api.stay_bodies import DocumentBodies, read_documents
+from notecoder.api.stay_bodies import DocumentBodies, StayDates, body_over_query, read_documents
 from notecoder.api.strict_route import StrictRoute
 from notecoder.claims.checks.checker import (
     LONGEST_CODE,
@@ -30,7 +30,8 @@ from notecoder.claims.checks.checker import (
     check_claim,
 )
 from notecoder.claims.checks.reply import CheckedClaim
-from notecoder.claims.stay.coding import work_stay
+from notecoder.claims.stay.chart import chart_of
+from notecoder.claims.stay.coding import work_chart
 from notecoder.claims.stay.stay import Stay
 from notecoder.coding.claim import HOME
 from notecoder.coding.coder import Coder
@@ -71,9 +72,8 @@ Codes = Annotated[
 Indicator = Annotated[str, Field(json_schema_extra={"enum": list(POA_INDICATORS)})]
 
 
-class CheckOptions(BaseModel):
-    code_system: CodeSystemName | None = Field(None, description=CODE_SYSTEM_MEANING)
-    date: Day | None = Field(None, description="Of service or discharge. Left out, today.")
+class CheckOptions(StayDates, ClaimOptions, Identified):
+    pass
 
 
 class CheckRequest(RequestBody):
@@ -84,7 +84,11 @@ class CheckRequest(RequestBody):
     date: Day | None = Field(
         None, description="Of service or discharge. Left out, the documents', or today."
     )
-    patient: Patient | None = Field(None, description="Only a given age or sex is checked.")
+    admitted: Day | None = Field(None, description="It tells which `documents` are of the stay.")
+    discharged: Day | None = Field(None, description="Another name for `date`, which it wins over.")
+    patient: Patient | None = Field(
+        None, description="Left out, the documents' own. What a text suggests is never checked."
+    )
     discharge_status: DischargeStatus = HOME
     poa: Annotated[dict[str, Indicator], BeforeValidator(_indicators)] = Field(
         {}, description="Present on admission, by diagnosis. One that is left out counts as `Y`."
@@ -101,21 +105,23 @@ class CheckRequest(RequestBody):
         return self
 
 
-def _check(coder: Coder, body: CheckRequest, date: datetime.date | None) -> CheckedClaim:
-    patient = body.patient or Patient()
-    setting, day = body.setting or DEFAULT_SETTING, date or datetime.date.today()
+def _check(coder: Coder, body: CheckRequest, options: CheckOptions) -> CheckedClaim:
+    patient, date = options.patient, options.discharged or options.date
+    setting, day = options.setting or DEFAULT_SETTING, date or datetime.date.today()
     encounter = Encounter(setting, patient.age, patient.sex, day)
-    worked = coder.work(body.text, encounter) if body.text else None
-    if body.documents:
-        stay = Stay(read_documents(body.documents), body.setting, patient, discharged=date)
-        worked = work_stay(coder, stay)
-        told = worked.sheet.encounter
-        encounter = replace(encounter, setting=told.setting, date=told.date)
     poa = {code: POA_INDICATORS[indicator] for code, indicator in body.poa.items()}
     claim = WrittenClaim(
-        body.diagnoses, body.procedures, encounter, poa, body.discharge_status, body.id
+        body.diagnoses, body.procedures, encounter, poa, options.discharge_status, options.id
     )
-    return check_claim(coder, claim, worked)
+    if not body.documents:
+        return check_claim(coder, claim, coder.work(body.text, encounter) if body.text else None)
+    stay = Stay(read_documents(body.documents), options.setting, patient, options.admitted, date)
+    chart = chart_of(stay)
+    # Cancelled documents neither bear a code out nor call for one.
+    worked = None if chart.is_cancelled else work_chart(coder, chart)
+    checked = check_claim(coder, replace(claim, encounter=chart.encounter), worked)
+    checked.warnings += chart.warnings()
+    return checked
 
 
 def router(service: Service) -> APIRouter:
@@ -134,8 +140,8 @@ def router(service: Service) -> APIRouter:
         """
 
         def job() -> CheckedClaim:
-            coder = service.models.coder_for(body.code_system or query.code_system)
-            return _check(coder, body, body.date or query.date)
+            options = body_over_query(body, query)
+            return _check(service.models.coder_for(options.code_system), body, options)
 
         try:
             return await service.run(request, job)

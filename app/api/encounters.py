@@ -20,7 +20,13 @@ from notecoder.api.schemas import (
     TopK,
 )
 from notecoder.api.service import Service
-from notecoder.api.stay_bodies import DocumentBodies, read_documents, read_notes
+from notecoder.api.stay_bodies import (
+    DocumentBodies,
+    StayDates,
+    body_over_query,
+    read_documents,
+    read_notes,
+)
 from notecoder.api.strict_route import StrictRoute
 from notecoder.claims.stay.coding import code_stay
 from notecoder.claims.stay.reply import CodedStay
@@ -61,9 +67,8 @@ _BUNDLE_BODY = {
 }
 
 
-class StayOptions(NoteOptions):
-    admitted: Day | None = Field(None, description="It wins over the documents'.")
-    discharged: Day | None = Field(None, description="Another name for `date`, which it wins over.")
+class StayOptions(StayDates, NoteOptions):
+    pass
 
 
 class EncounterRequest(RequestBody):
@@ -84,16 +89,6 @@ class EncounterRequest(RequestBody):
             advice = "This is a FHIR resource. Send it as application/fhir+json"
             raise PydanticCustomError("fhir", advice)
         return body
-
-    def over(self, query: StayOptions) -> StayOptions:
-        """The query's word counts only for what the body leaves out."""
-        given = self.model_dump(
-            exclude={"documents", "patient"}, exclude_unset=True, exclude_none=True
-        )
-        if self.date:
-            given.setdefault("discharged", self.date)
-        patient = self.patient.model_dump(exclude_unset=True) if self.patient else {}
-        return query.model_copy(update=given | patient)
 
 
 def router(service: Service) -> APIRouter:
@@ -151,6 +146,7 @@ def router(service: Service) -> APIRouter:
         Send JSON, or a FHIR Bundle of one patient's notes with the options in the query. A field
         of a JSON body wins over the query.
         """
-        return await code(request, lambda: read_documents(body.documents), body.over(query))
+        options = body_over_query(body, query)
+        return await code(request, lambda: read_documents(body.documents), options)
 
     return routes

@@ -51,8 +51,11 @@ DOCUMENT_BODIES = {
 }
 
 
-class CodingOptions(BaseModel):
+class _Listed(BaseModel):
     top_k: TopK = DEFAULT_TOP_K
+
+
+class ClaimOptions(BaseModel):
     setting: Setting | None = Field(
         None, description="It wins over a document's. With neither, it is `inpatient`."
     )
@@ -69,11 +72,15 @@ class CodingOptions(BaseModel):
         return Patient(age=self.age, sex=self.sex)
 
 
-class _Identified(BaseModel):
+class CodingOptions(ClaimOptions, _Listed):
+    pass
+
+
+class Identified(BaseModel):
     id: Id | None = Field(None, description="Echoed.")
 
 
-class NoteOptions(CodingOptions, _Identified):
+class NoteOptions(CodingOptions, Identified):
     """A batch takes all but `id`, since one id for many notes would mix up their results."""
 
 

@@ -1,9 +1,9 @@
-"""A stay's documents, as a JSON body gives them."""
+"""A stay's documents and its dates, as a request gives them."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
 from pydantic_core import PydanticCustomError
 
 from notecoder.api.schemas import TOO_LARGE, Day, StrictBody, text_field
@@ -18,6 +18,25 @@ from notecoder.documents.attachments import from_base64
 from notecoder.documents.document import LONGEST_NOTE, Document, DocumentError
 from notecoder.documents.formats import read_bundle, read_document
 from notecoder.runtime.stages import stage
+
+
+class StayDates(BaseModel):
+    admitted: Day | None = Field(None, description="It wins over the documents'.")
+    discharged: Day | None = Field(None, description="Another name for `date`, which it wins over.")
+
+
+Options = TypeVar("Options", bound=StayDates)
+
+
+def body_over_query(body: BaseModel, query: Options) -> Options:
+    """The query's word counts only for what the body leaves out."""
+    given = body.model_dump(
+        include={"patient", *type(query).model_fields}, exclude_unset=True, exclude_none=True
+    )
+    if "date" in given:
+        given.setdefault("discharged", given["date"])
+    patient = given.pop("patient", {})
+    return query.model_copy(update=given | patient)
 
 
 class DocumentBody(StrictBody):

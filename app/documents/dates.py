@@ -37,6 +37,10 @@ def coded_day(written: str) -> tuple[date, bool] | None:
         return None
 
 
+def unless_placeholder(day: date | None) -> date | None:
+    return day if day and day.year in _REAL_YEARS else None
+
+
 def day_of_care(
     ended: Iterable[str], began: Iterable[str], written: Iterable[str], *, is_stay: bool
 ) -> date | None:

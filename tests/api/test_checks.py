@@ -1,6 +1,7 @@
 """POST /check-codes."""
 
 import json
+from base64 import b64encode
 
 import pytest
 
@@ -67,3 +68,41 @@ def test_patient_text_reaches_no_log_or_metric(client, default_service):
     metrics = client.get("/metrics").text
     assert PATH in metrics
     assert MARKER.lower() not in (metrics + default_service.log_file.read_text()).lower()
+
+
+def _attached(text, **fields):
+    attachment = {"contentType": "text/plain", "data": b64encode(text.encode()).decode()}
+    note = {"resourceType": "DocumentReference", "content": [{"attachment": attachment}], **fields}
+    data = b64encode(json.dumps(note).encode()).decode()
+    return {"content_type": "application/fhir+json", "data": data}
+
+
+def test_the_query_stands_in_for_what_the_body_leaves_out(client):
+    query = {"id": "c2", "setting": "outpatient", "age": 3, "sex": "male", "date": "2020-01-01"}
+    body = CLAIM | {"diagnoses": ["Z00.00"], "patient": {"sex": "female"}}
+    checked = client.post(PATH, json=body, params=query).raise_for_status().json()
+    assert [finding["kind"] for finding in checked["findings"]] == ["age"]
+    assert (checked["id"], checked["date"]) == ("c2", "2026-03-01")
+    assert checked["patient"] == {"age": 3, "sex": "female"}
+
+
+def test_a_cancelled_document_calls_for_no_code(client):
+    documents = [_attached("DIAGNOSES: Gout.", status="entered-in-error")]
+    checked = client.post(PATH, json=CLAIM | {"diagnoses": ["I10"], "documents": documents}).json()
+    assert checked["findings"] == []
+    assert [warning["code"] for warning in checked["warnings"]] == ["entered_in_error"]
+
+
+def test_a_stay_is_checked_as_it_was_coded(client):
+    patient = {"resourceType": "Patient", "id": "p", "gender": "male", "birthDate": "1950-01-01"}
+    about = {"contained": [patient], "subject": {"reference": "#p"}, "date": "2026-03-04"}
+    documents = [
+        {"type": "consult", "date": "2026-01-05", "text": "ASSESSMENT: Hypothyroidism."},
+        _attached("DISCHARGE DIAGNOSES: Acute pancreatitis.", **about),
+    ]
+    stay = {"code_system": "icd10cm", "admitted": "2026-03-01", "discharged": "2026-03-05"}
+    coded = client.post("/code-encounter", json=stay | {"documents": documents}).json()
+    checked = client.post(PATH, json=stay | {"documents": documents, "diagnoses": ["K85.90"]})
+    assert checked.json()["findings"] == []
+    for field in ("impact", "patient", "date", "warnings"):
+        assert checked.json()[field] == coded[field]

@@ -10,6 +10,7 @@ from notecoder.claims.stay.one_patient import check_one_patient
 from notecoder.claims.stay.stay import DocumentType, Stay, StayDocument, check_size
 from notecoder.coding.encounter import DEFAULT_SETTING, Encounter
 from notecoder.coding.reply import NoteWarning, Patient
+from notecoder.documents.dates import LONG_STAY, unless_placeholder
 from notecoder.documents.document import CAVEATS, Document, DocumentError, NoText, check_length
 from notecoder.runtime.interruption import stopping_point
 
@@ -49,6 +50,7 @@ class Chart:
     patient: Patient
     encounter: Encounter
     admitted: datetime.date | None
+    is_date_given: bool  # By the caller, and not by a document.
 
     @property
     def used(self) -> list[Entry]:
@@ -73,6 +75,7 @@ def chart_of(stay: Stay, today: datetime.date | None = None) -> Chart:
     check_size(len(contents), sum(len(content.text) for content in contents))
     if not any(content.text.strip() for content in contents):
         raise NoText("The stay has no document with text.")
+    stay = replace(stay, admitted=unless_placeholder(stay.admitted))
     if stay.admitted and stay.discharged and stay.discharged < stay.admitted:
         raise DocumentError("discharged: It is before the day of admission.")
     check_one_patient(contents)
@@ -94,8 +97,9 @@ def chart_of(stay: Stay, today: datetime.date | None = None) -> Chart:
     settings = {entry.content.setting for entry in used if entry.type != "emergency"}
     is_visit = (settings or {entry.content.setting for entry in used}) == {"outpatient"}
     setting = stay.setting or ("outpatient" if is_visit else DEFAULT_SETTING)
-    day = discharged or last or today or datetime.date.today()
-    return Chart(entries, patient, Encounter(setting, patient.age, patient.sex, day), admitted)
+    day = discharged or last or _day_if_undated(admitted, today or datetime.date.today())
+    encounter = Encounter(setting, patient.age, patient.sex, day)
+    return Chart(entries, patient, encounter, admitted, is_date_given=bool(stay.discharged))
 
 
 def _entry(index: int, document: StayDocument) -> Entry:
@@ -103,7 +107,7 @@ def _entry(index: int, document: StayDocument) -> Entry:
     content, text = document.content, document.content.text
     check_length(len(text))
     kind = document.type or printed.type_titled(content.header.titles) or printed.printed_type(text)
-    day = document.date or content.header.written or printed.day_written(text)
+    day = unless_placeholder(document.date) or content.header.written or printed.day_written(text)
     if kind == "discharge_summary":
         day = day or printed.day_discharged(text)
     return Entry(index, content, kind or "other", day)
@@ -151,6 +155,11 @@ def _day_discharged(entries: list[Entry], admitted: datetime.date | None) -> dat
     summaries = (entry for entry in reversed(entries) if entry.is_summary)
     days = (printed.day_discharged(e.content.text) or e.content.date or e.date for e in summaries)
     return next((day for day in days if day and (not admitted or admitted <= day)), None)
+
+
+def _day_if_undated(admitted: datetime.date | None, today: datetime.date) -> datetime.date:
+    """Today, if the patient may still be in hospital."""
+    return today if not admitted or today - LONG_STAY <= admitted <= today else admitted
 
 
 def _is_outside(

@@ -11,7 +11,7 @@ from notecoder.claims.stay.stay import Stay
 from notecoder.claims.stay.timeline import timeline_of
 from notecoder.claims.stay.worksheet import merged_worksheet
 from notecoder.coding.admission import date_onsets, has_poa
-from notecoder.coding.coder import Coder, apply_rules, check_date
+from notecoder.coding.coder import Coder, DateTooEarly, apply_rules, check_date
 from notecoder.coding.document import with_nothing_recommended
 from notecoder.coding.report import Worked, report
 from notecoder.runtime.stages import stage
@@ -28,7 +28,7 @@ def code_stay(
     """Raises a DocumentError for a stay that is too large, or is of two patients."""
     chart = chart_of(stay, today)
     coded = report(
-        _worked(coder, chart),
+        work_chart(coder, chart),
         coder.identity,
         id=id,
         top_k=top_k,
@@ -45,14 +45,15 @@ def code_stay(
     return CodedStay(**dict(coded), admitted=chart.admitted, documents=documents)
 
 
-def work_stay(coder: Coder, stay: Stay, today: datetime.date | None = None) -> Worked:
+def work_chart(coder: Coder, chart: Chart) -> Worked:
     """The stay's finished worksheet, and the evidence for any of its mentions."""
-    return _worked(coder, chart_of(stay, today))
-
-
-def _worked(coder: Coder, chart: Chart) -> Worked:
     system = coder.knowledge.system
-    check_date(coder.knowledge, chart.encounter.date)
+    try:
+        check_date(coder.knowledge, chart.encounter.date)
+    except DateTooEarly as error:
+        if chart.is_date_given:
+            raise
+        raise DateTooEarly(f"{error} With none given, the stay's own was used.") from None
     drafts = draft_documents(coder, chart)
     with stage("rules"):
         sheet = merged_worksheet(drafts)

@@ -43,13 +43,22 @@ _TOLD = Ground(1.0, "The last account of the stay begins with it.")
 _ADMITTED = Ground(1.0, "It accounts for the first problem on admission.")
 _BACKGROUND = Ground(-2.0, "It is a chronic disease that seldom leads to an admission.")
 _OPERATED = Ground(1.5, "The operation at the start of the stay was for it.")
+_OF_A_VISIT = {
+    _LISTED: "It heads the final diagnoses.",
+    _LAST: "It heads the last assessment.",
+    _STATED: "The summary gives it as the reason for the visit.",
+    _TOLD: "The last account of the visit begins with it.",
+    _ADMITTED: "It accounts for the first problem on arrival.",
+    _OPERATED: "The operation was for it.",
+}
 
 
 def grounds_of(sheet: Worksheet, chart: Chart, drafts: Drafts) -> dict[str, list[Ground]]:
     grounds = defaultdict(list)
     for ground, heads in _heads(sheet, chart, drafts):
         for code in next(filter(None, (_outcomes(sheet, head) for head in heads)), []):
-            grounds[code].append(ground)
+            why = _OF_A_VISIT.get(ground, ground.why) if sheet.is_outpatient else ground.why
+            grounds[code].append(Ground(ground.worth, why))
     for problem in sheet.accepted():
         if _is_background(sheet, problem) and _NAMED not in grounds[problem.code]:
             grounds[problem.code].append(_BACKGROUND)

@@ -131,3 +131,15 @@ def test_two_issuers_may_number_one_patient():
 def test_a_stay_has_limits(texts):
     with pytest.raises(TooLarge):
         chart(*texts)
+
+
+def test_a_placeholder_is_no_date():
+    arrival = StayDocument(Document("Gout."), HP, datetime.date.min)
+    assert chart_of(Stay([arrival], admitted=datetime.date.min)).admitted is None
+
+
+@pytest.mark.parametrize(("days_later", "is_today"), [(5, True), (400, False), (-5, False)])
+def test_an_undated_stay_is_of_today_only_if_it_may_still_last(days_later, is_today):
+    today = ADMITTED + datetime.timedelta(days_later)
+    undated = Stay([StayDocument(Document("Gout."))], admitted=ADMITTED)
+    assert chart_of(undated, today).encounter.date == (today if is_today else ADMITTED)

@@ -103,3 +103,9 @@ def test_the_work_can_stop_within_any_document(coder):
         return len(calls)
 
     assert stops(6) > stops(1) + 5 * 10
+
+
+def test_a_visits_reason_speaks_of_no_admission(icd10_coder):
+    reply = coded(icd10_coder, (HP, 0, "ASSESSMENT: Acute pancreatitis."), setting="outpatient")
+    assert "admission" not in reply.sequence.reason
+    assert "discharge" not in reply.sequence.reason
