@@ -52,7 +52,7 @@ def check_claim(coder: Coder, written: WrittenClaim, worked: Worked | None = Non
         *age_and_sex(knowledge, [*whole, *claim.procedures], encounter),
         *_of_the_whole(knowledge, written, claim, diagnoses.known),
         *clashes(knowledge, whole),
-        *missing_companions(knowledge, [*whole, *claim.procedures], diagnoses.known),
+        *missing_companions(knowledge, codes, diagnoses.known, encounter.date),
     ]
     if worked:
         faulted = [code for finding in findings for code in finding.suggested]

@@ -1,5 +1,6 @@
 """Codes that call for another, which the claim lacks."""
 
+import datetime
 from collections.abc import Iterator
 
 from notecoder.claims.checks.reply import Finding, error, warning
@@ -10,7 +11,7 @@ _MOST_NAMED = 8
 
 
 def missing_companions(
-    knowledge: Knowledge, codes: list[str], known: list[str]
+    knowledge: Knowledge, codes: list[str], known: list[str], date: datetime.date
 ) -> Iterator[Finding]:
     """`known` has the incomplete and outdated diagnoses too, which are faults of another kind."""
     said: set[str] = set()
@@ -27,16 +28,19 @@ def missing_companions(
                 yield warning("missing_code", [code], f"{code} usually takes {row.what}.")
             said.add(row.what)
         if not rows and knowledge.kind_of(code) == "diagnosis":
-            yield from _by_its_notes(knowledge, code, others)
+            yield from _by_its_notes(knowledge, code, others, date)
 
 
-def _by_its_notes(knowledge: Knowledge, code: str, others: list[str]) -> Iterator[Finding]:
+def _by_its_notes(
+    knowledge: Knowledge, code: str, others: list[str], date: datetime.date
+) -> Iterator[Finding]:
     labels, tables = knowledge.labels, knowledge.system.billing.tables
     first = list(citations(knowledge, knowledge.tables.code_first, code))
     if knowledge.edits.listed("principal_manifestation")[labels.index[code]]:
         if not _is_met(first, others):
             message = f"{code} is a manifestation, and needs its underlying disease coded first"
-            message += f", such as {_named(first)}." if first else "."
+            named = _named(knowledge, first, date)
+            message += f", such as {named}." if named else "."
             # The notes give only examples, so any other disease may be the one.
             if not any(other in tables.diseases for other in others):
                 yield error("missing_code", [code], message)
@@ -49,8 +53,8 @@ def _by_its_notes(knowledge: Knowledge, code: str, others: list[str]) -> Iterato
         # A note for a whole category or chapter applies to few of its patients.
         own = [note for note in notes if note.heading == code or note.heading not in broad]
         wanted = [n for n in own if n.written.partition("-")[0] not in tables.incidental]
-        if wanted and not _is_met(own, others):
-            message = f'{code} has a "{name}" note. If one applies, add {_named(wanted)}.'
+        if not _is_met(own, others) and (named := _named(knowledge, wanted, date)):
+            message = f'{code} has a "{name}" note. If one applies, add {named}.'
             yield warning("missing_code", [code], message)
 
 
@@ -58,6 +62,9 @@ def _is_met(notes: list[Citation], others: list[str]) -> bool:
     return any(other in note.codes for note in notes for other in others)
 
 
-def _named(notes: list[Citation]) -> str:
-    written = list(dict.fromkeys(note.written for note in notes))
+def _named(knowledge: Knowledge, notes: list[Citation], date: datetime.date) -> str:
+    """The notes are the newest year's, and may cite a code that did not exist yet."""
+    lifetimes, day = knowledge.labels.lifetimes, date.isoformat()
+    cited = dict.fromkeys(note.written for note in notes)
+    written = [each for each in cited if lifetimes.get(each, [""])[0] <= day]
     return ", ".join(written[:_MOST_NAMED]) + " or another" * (len(written) > _MOST_NAMED)

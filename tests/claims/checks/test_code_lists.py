@@ -158,3 +158,19 @@ def test_every_cited_range_can_be_read(coder, icd10_coder):
         for notes in (tables.excludes, tables.code_first, tables.use_additional):
             for cited in {cited for note in notes.values() for cited in note.split()}:
                 knowledge.system.billing.tables.code_set(cited)
+
+
+def test_no_finding_asks_for_a_code_that_did_not_exist_yet(icd10_coder):
+    found = findings(icd10_coder, "I10 J12.82", date=datetime.date(2016, 1, 1))
+    assert brief(found) == [("error", "not_valid_on_date", "J12.82")]
+
+
+def test_a_code_newer_than_the_list_by_sex_is_edited_too(icd10_coder):
+    found = findings(icd10_coder, "O00.121", date=datetime.date(2026, 10, 1), sex="male")
+    assert ("error", "sex", "O00.121") in brief(found)
+
+
+@pytest.mark.parametrize(("code", "is_exempt"), [("Z68.19", 1), ("I69.31", 1), ("U09.9", 0)])
+def test_a_code_of_another_year_is_as_exempt_as_its_stand_ins(icd10_coder, code, is_exempt):
+    knowledge = icd10_coder.knowledge
+    assert knowledge.edits.listed("poa_exempt")[knowledge.labels.index[code]] == is_exempt
