@@ -40,6 +40,7 @@ class Note:
     top_k: int | None = None
     date: datetime.date | None = None
     has_unread_date: bool = False
+    discharge_status: int | None = None
     size: int = 0
     place: str | None = None  # In a table, as errors name it.
     suffix: str = ""  # Of a file.

@@ -19,6 +19,8 @@ CSV_COLUMNS = (
     "id position codes code title role score group rule evidence warnings error model".split()
 )
 _ECHOED = "code_system date poa severity hcc drg drg_description".split()
+# `notecoder check` needs these. The last must be text, as --resume knows a row's end by its quote.
+_ECHOED += "discharge_status age sex setting".split()
 
 
 @dataclass
@@ -92,6 +94,10 @@ def _recommended(coded: CodedNote) -> Iterator[dict[str, Any]]:
         "model": f"{coded.model.name} {coded.model.version}",
         "code_system": coded.code_system,
         "date": coded.date,
+        "setting": coded.setting,
+        "age": coded.patient.age,
+        "sex": coded.patient.sex,
+        "discharge_status": coded.discharge_status,
     }
     if drg := coded.impact and coded.impact.drg:
         shared |= {"drg": drg.code, "drg_description": drg.description}

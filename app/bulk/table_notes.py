@@ -29,7 +29,7 @@ from notecoder.settings import DEFAULT_CODE_SYSTEM
 from notecoder.tables.reading import Row, TableError, scan_table
 
 _EXACT_IN_A_WORKBOOK = 1e15
-_OF_A_STAY = ("type", "admitted", "discharged", "discharge_status", "patient_id")
+_OF_A_STAY = ("type", "admitted", "discharged", "patient_id")
 _PEEK_BYTES = 4096
 _BYTE_ORDER_MARKS_AND_SPACE = b"\xef\xbb\xbf\xff\xfe \t\r\n"
 
@@ -49,6 +49,7 @@ class Columns:
     def rows(self, path: Path) -> Iterator[Row]:
         required = [self.text, self.id] if self.id else [self.text]
         optional = ["id", "age", "sex", "setting", "top_k", "code_system", "date"][bool(self.id) :]
+        optional += ["discharge_status"] * ("discharge_status" not in required)
         if self.encounter:
             required += [self.encounter] * (self.encounter not in required)
             optional = [name for name in (*optional, *_OF_A_STAY) if name not in required]
@@ -101,6 +102,8 @@ def note_of(
         note = _dated(note, row, options)
         if note.in_stay:
             note = replace(note, in_stay=_in_stay(note.in_stay.encounter, row, options, systems))
+        elif note.code_system != DEFAULT_CODE_SYSTEM:  # ICD-9 has no DRG.
+            note = replace(note, discharge_status=discharge_status_of(row))
     except UserError as error:
         return note.failed(error), bool(id)
     document = Document(text, age, sex or "unknown")
@@ -108,6 +111,8 @@ def note_of(
     digest = _digest(text, age, sex, setting, top_k)
     if note.date and note.code_system != DEFAULT_CODE_SYSTEM:  # Where the date changes the codes.
         digest += note.date.isoformat().encode()
+    if note.discharge_status:
+        digest += bytes([note.discharge_status])
     if note.in_stay:
         patient = row.text("patient_id").strip() if has_value(row, "patient_id") else ""
         document = document.under(header_of([note.in_stay.type], [], [], [], [("", patient)]))

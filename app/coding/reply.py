@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
-from notecoder.coding.claim import Impact, Poa, Severity
+from notecoder.coding.claim import HOME, Impact, Poa, Severity
 from notecoder.coding.code_system import Sequence
 from notecoder.coding.encounter import Setting, Sex
 from notecoder.coding.labels.facts import Kind
@@ -95,6 +95,7 @@ class CodedNote(BaseModel):
     patient: Patient
     code_system: str
     date: datetime.date = Field(description="Of service or discharge: the codes are valid on it.")
+    discharge_status: int = Field(default=HOME, description="As the DRG was grouped with it.")
     model: ModelIdentity
     impact: Impact | None = Field(default=None, description="Of the recommended claim, in ICD-10.")
     queries: list[Query] = Field(default_factory=list)

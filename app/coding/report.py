@@ -69,6 +69,7 @@ def report(
             "patient": patient,
             "code_system": knowledge.system.name,
             "date": sheet.encounter.date,
+            "discharge_status": discharge_status,
             "model": model,
             "impact": billing.impact(knowledge, claim),
             "queries": list(_queries(worked)),

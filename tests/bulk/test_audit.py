@@ -8,6 +8,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import openpyxl
 import pytest
@@ -15,6 +16,9 @@ import pytest
 from notecoder.bulk.audit.audit import AuditOptions, audit
 from notecoder.bulk.audit.columns import ClaimTable
 from notecoder.bulk.audit.table_claims import ClaimReader
+from notecoder.bulk.note import Note
+from notecoder.bulk.output_rows import coded_rows, csv_header, error_row
+from notecoder.coding.reply import Patient
 from notecoder.errors import UserError
 from tests.coding.fixtures import icd10_coder
 
@@ -131,3 +135,25 @@ def test_the_command_writes_findings_and_a_summary(tmp_path):
         ("b", "error", "missing_code"),
     ]
     assert "2 claims: 1 with an error" in done.stderr
+
+
+@pytest.mark.parametrize("as_csv", [True, False])
+def test_what_was_coded_is_checked_as_it_was_coded(run, icd10_coder, as_csv):
+    options = Mock(as_csv=as_csv, echoes_in_csv=True)
+    facts = {"date": OPTIONS.date, "patient": Patient(age=70, sex="male")}
+    coded = [
+        icd10_coder.code("Screening for colon cancer.", id="a", setting="outpatient", **facts),
+        icd10_coder.code("DIAGNOSIS: Acute STEMI.", id="b", discharge_status=20, **facts),
+    ]
+    outputs = [error_row(Note("c", "icd10cm", error="The note is blank."), options)]
+    outputs += [coded_rows(each, options, with_text=False) for each in coded]
+    written = csv_header(echoes=True) * as_csv + b"".join(each.by_note[0] for each in outputs)
+    (failed, *rows), _ = run(written.decode(), "out.csv" if as_csv else "out.jsonl")
+    assert "not coded" in failed["error"]
+    assert [row["findings"] for row in rows] == [[], []]
+    assert [row["impact"] for row in rows] == [each.impact.model_dump() for each in coded]
+
+
+def test_with_no_evidence_words_in_the_place_of_codes_are_masked(run):
+    (row,), _ = run("id,diagnoses\na,I10.0;Roe\n", evidence=False)
+    assert [finding["codes"] for finding in row["findings"]] == [["I10.0"], ["?"]]

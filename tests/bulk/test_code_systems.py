@@ -133,3 +133,11 @@ def test_a_bundle_that_no_note_would_use_is_refused(refusal, table):
     assert "Add --code-system icd10cm" in refusal(
         table, "--coding-model", DEFAULT_MODELS / "icd10cm"
     )
+
+
+def test_a_rows_discharge_status_reaches_the_grouper(code):
+    note = {"text": "DIAGNOSIS: Acute STEMI.", "age": 70, "sex": "M", "date": "2026-03-01"}
+    rows = [{"id": status, **note, "discharge_status": status} for status in ("01", "20")]
+    home, died = code(write_table(Path("notes.csv"), rows), *ICD10).rows
+    assert "ALIVE" in home["impact"]["drg"]["description"].upper()
+    assert "EXPIRED" in died["impact"]["drg"]["description"].upper()

@@ -34,6 +34,9 @@ _NAMES = {
     "discharge_status": ["dischargestatus"],
     "text": ["text"],
     "patient": ["patient"],
+    "error": ["error"],
+    "frequent": ["frequent"],
+    "few_zero_shot": ["fewzeroshot"],
 }
 _NUMBERED = {
     "dx": rf"(?:{_DX}{_CODE}|{_ICD}code)(\d+){_CODE}",
@@ -94,7 +97,13 @@ class ClaimTable(Table):
         # Beside `code`, `codes` is their number, as in what `notecoder code` writes.
         if (at := found.pop("codes", None)) is not None and "code" not in found:
             found.setdefault("diagnoses", at)
-        if whole := [at for part, at in found.items() if _OF_A_WHOLE_CLAIM.fullmatch(part)]:
+        # A line of `notecoder code` is a reply, whose `sequence` is the claim.
+        if self.is_json and {"frequent", "few_zero_shot", "position"} <= found.keys():
+            found["sequence"] = found[_ANY_CODES] = found.pop("position")
+            found.pop("text", None)  # Only some notes have it, and it is where the codes came from.
+        elif self.is_json and found.keys() == {"id", "error"}:
+            found[_ANY_CODES] = found["error"]
+        elif whole := [at for part, at in found.items() if _OF_A_WHOLE_CLAIM.fullmatch(part)]:
             found.pop("code", None)
             found[_ANY_CODES] = min(whole)
         elif "code" in found:

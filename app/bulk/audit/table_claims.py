@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import Any, NamedTuple
 
+from pydantic import BaseModel, ValidationError
 from typer import format_filename
 
 from notecoder.bulk.audit.cells import (
@@ -28,6 +29,7 @@ from notecoder.bulk.row_options import (
     with_patient_object,
 )
 from notecoder.coding.claim import Poa
+from notecoder.coding.code_system import Sequence
 from notecoder.errors import UserError
 from notecoder.tables.reading import Row, TableError, rows_of
 
@@ -38,6 +40,19 @@ class Entry(NamedTuple):
     written: str
     role: str | None  # principal, diagnosis or procedure. With none, the code itself must tell.
     position: float = inf
+
+
+class _Suggested(BaseModel):
+    code: str
+    poa: Poa | None = None
+
+
+class _Reply(BaseModel):
+    """What a claim needs of a line that `notecoder code` wrote, in this release or an earlier."""
+
+    sequence: Sequence
+    frequent: list[_Suggested]
+    few_zero_shot: list[_Suggested]
 
 
 @dataclass
@@ -90,7 +105,9 @@ class ClaimReader:
         for column, value in self._facts(row).items():
             if value is not None and claim.facts.setdefault(column, value) != value:
                 raise UserError(f"'{column}' differs from that in an earlier row of the claim.")
-        if "code" in row.cells:
+        if "sequence" in row.cells:
+            _add_reply(row, claim)
+        elif "code" in row.cells:
             codes, position = codes_in(row, "code"), position_of(row)
             place = inf if position is None else position
             claim.entries += [Entry(code, role_of(row), place) for code in codes]
@@ -99,6 +116,8 @@ class ClaimReader:
             _add_diagnoses(row, claim)
         for column in ("procedures", *_numbered(row, "pr")):
             claim.entries += [Entry(code, "procedure") for code in codes_in(row, column)]
+        if not claim.entries and filled(row, "error"):
+            raise UserError("It has an 'error' and no code, as for a note that was not coded.")
         if not claim.entries and not filled(row, "id"):
             raise UserError("It has no id and no code. If it is a total or a remark, delete it.")
 
@@ -113,6 +132,19 @@ class ClaimReader:
             "discharge_status": discharge_status_of(row),
             "text": filled(row, "text") or None,
         }
+
+
+def _add_reply(row: Row, claim: TableClaim) -> None:
+    try:
+        reply = _Reply.model_validate(row.cells)
+    except ValidationError:
+        raise UserError("It is not a whole reply of `notecoder code`.") from None
+    order = reply.sequence
+    diagnoses = filter(None, [order.principal, *order.secondary])
+    claim.entries += [Entry(code, "diagnosis") for code in diagnoses]
+    claim.entries += [Entry(code, "procedure") for code in order.procedures]
+    listed = [*reply.frequent, *reply.few_zero_shot]
+    claim.poa |= {each.code: each.poa for each in listed if each.poa}
 
 
 def _add_diagnoses(row: Row, claim: TableClaim) -> None:

@@ -9,6 +9,7 @@ from notecoder.bulk.output_rows import OutputRows, coded_rows, error_row, stay_r
 from notecoder.bulk.stays import as_stay
 from notecoder.claims.stay.coding import code_stay
 from notecoder.coders import loading_until_exit
+from notecoder.coding.claim import HOME
 from notecoder.coding.coder import Coder
 from notecoder.coding.document import code_document
 from notecoder.coding.reply import CodedNote
@@ -56,6 +57,7 @@ def _code(coder_for: CoderFor, options: Options, note: Note) -> OutputRows:
             setting=note.setting or options.setting,
             date=note.date or options.date,
             today=options.today,
+            discharge_status=note.discharge_status or HOME,
         )
         if not options.evidence:
             coded = coded.without_evidence()

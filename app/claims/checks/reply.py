@@ -1,6 +1,7 @@
 """What checking a claim returns, over HTTP and on the command line."""
 
 import datetime
+import re
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -27,6 +28,7 @@ KINDS = (
     "more_specific",
     "missed",
 )
+_LIKE_A_CODE = re.compile(r"(?=.{0,2}\d)[\w.-]{0,9}|\w{3}\.\w{0,4}")
 
 
 class Finding(BaseModel):
@@ -53,8 +55,16 @@ class CheckedClaim(BaseModel):
 
     def without_evidence(self) -> "CheckedClaim":
         """A copy that holds none of the note's text."""
-        bare = [finding.model_copy(update={"evidence": []}) for finding in self.findings]
+        bare = [
+            finding.model_copy(update={"evidence": [], "codes": list(map(_masked, finding.codes))})
+            for finding in self.findings
+        ]
         return self.model_copy(update={"findings": bare})
+
+
+def _masked(written: str) -> str:
+    """In a row that has slipped, the cell for codes may hold a name or a note."""
+    return written if _LIKE_A_CODE.fullmatch(written) else "?"
 
 
 def error(kind: str, codes: list[str], message: str, suggested: list[str] | None = None) -> Finding:
