@@ -54,6 +54,7 @@ def with_extra_codes(knowledge: Knowledge, path: Path, rows: Sequence[Row] = ())
             counts=[*labels.counts, *[0] * len(added)],
             stems=labels.stems and [*labels.stems, *range(len(labels), len(labels) + len(added))],
         ),
+        extra_codes=knowledge.extra_codes.union(extras),
         vocabulary=vocabulary,
         lexicon=_with_phrases(knowledge.lexicon, added, len(labels), vocabulary),
         facts=_with_facts(knowledge.facts, added, labels),

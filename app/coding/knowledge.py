@@ -46,6 +46,7 @@ class Knowledge:
     facts: LabelFacts
     titles: Ints  # (labels, words): the terms of each title.
     reader: Reader = field(default_factory=default_reader)
+    extra_codes: frozenset[str] = frozenset()  # A site's own, which no payer knows.
 
     @classmethod
     def load(cls, bundle: Bundle, system: CodeSystem, reader: Reader) -> "Knowledge":

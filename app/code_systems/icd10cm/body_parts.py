@@ -5,7 +5,9 @@ from collections import Counter, defaultdict
 from functools import cached_property
 
 from notecoder.code_systems.icd10cm.code_sets import CodeSet
+from notecoder.code_systems.icd10cm.notation import kind_of
 from notecoder.coding.conventions.worksheet import Worksheet
+from notecoder.coding.labels.space import LabelSpace
 
 # Each part as notes name it, and the codes that are of it though their titles don't say so.
 _PARTS = {
@@ -28,6 +30,24 @@ _SIDED_PART = r"(left|right|bilateral|both) (?:(?!and )\w+ )?(?:{})s?".format(
 )
 _WITH_PARTS = CodeSet("C50-C64 G56-H95 I82 L02-L03 M00-M99 N60-N83 R22 S00-T34")
 _AGREED = 0.8  # A note also examines the healthy side.
+# A limb is also operated on for what ails the part beyond, as in an amputation.
+_OPERATED_ALONE = re.compile(r"\b(?:joint|eye|ear|breast|kidney|ovary)\b")
+
+
+def are_apart(labels: LabelSpace, operation: str, other: str) -> bool:
+    """They are plainly of different parts, so the other's side is not the operation's."""
+    own, theirs = _parts_of(labels, operation), _parts_of(labels, other)
+    is_alone = _OPERATED_ALONE.search(labels.title(operation).lower())
+    return bool(is_alone and own and theirs and set(own).isdisjoint(theirs))
+
+
+def _parts_of(labels: LabelSpace, code: str) -> list[str]:
+    title = labels.title(code)
+    if kind_of(code) == "procedure":
+        title = title.lower()
+    elif parts := [part for part, codes in _PARTS.items() if code in codes]:
+        return parts
+    return [part for part, words in _IN_TITLES.items() if words.search(title)]
 
 
 class PartSides:
@@ -36,9 +56,7 @@ class PartSides:
 
     def of(self, code: str) -> frozenset[str]:
         """As in "Right knee pain ... Impression: meniscal tear". Empty where the note is split."""
-        title = self._sheet.labels.title(code)
-        parts = [p for p, codes in _PARTS.items() if code in codes]
-        parts = parts or [part for part, words in _IN_TITLES.items() if words.search(title)]
+        parts = _parts_of(self._sheet.labels, code)
         votes = sum((self._votes[part] for part in parts), Counter[str]())
         sides = [side for side, count in votes.items() if count >= _AGREED * votes.total()]
         return frozenset(sides).intersection(("left", "right"))

@@ -165,3 +165,17 @@ def test_an_open_detail_is_asked_without_leading(icd10_coder, text, asked, offer
 )
 def test_nothing_is_asked_that_the_note_answers(icd10_coder, text):
     assert not queries(icd10_coder, text)
+
+
+@needs_grouper
+def test_a_claim_with_a_sites_own_code_has_no_group(icd10_coder):
+    knowledge = replace(icd10_coder.knowledge, extra_codes=frozenset({"0FT4XYZ"}))
+    found = knowledge.system.billing.impact(knowledge, Claim(["K81.0"], ["0FT4XYZ"], STAY))
+    assert (found.drg, "0FT4XYZ" in found.reason) == (None, True)
+
+
+def test_the_side_of_another_part_is_not_the_operations(icd10_coder):
+    text = "DIAGNOSES: Left otitis media.\nPROCEDURE: Total knee replacement."
+    coded = icd10_coder.code(text, date=STAY.date)
+    assert coded.sequence.procedures == []
+    assert [query.code[:3] for query in coded.queries] == ["0SR"]

@@ -65,9 +65,14 @@ class Icd10Billing(Billing):
     def impact(self, knowledge: Knowledge, claim: Claim) -> Impact:
         hccs = hccs_of(knowledge.labels, claim.diagnoses, claim.encounter)
         try:
-            return Impact(drg=drg_of(claim), reason=None, hccs=hccs)
+            drg = drg_of(claim)
         except Ungroupable as error:
             return Impact(drg=None, reason=str(error), hccs=hccs)
+        # The grouper passes over a code that it does not know, and gives another claim's DRG.
+        if own := knowledge.extra_codes.intersection([*claim.diagnoses, *claim.procedures]):
+            reason = f"The grouper does not know the extra code {min(own)}."
+            return Impact(drg=None, reason=reason, hccs=hccs)
+        return Impact(drg=drg, reason=None, hccs=hccs)
 
     def open_details(self, sheet: Worksheet) -> list[OpenDetail]:
         return open_details(sheet)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from notecoder.code_systems.icd10cm.body_parts import are_apart
 from notecoder.code_systems.icd10cm.code_sets import CodeSet, code_set
 from notecoder.code_systems.icd10cm.completion import choices, details, twin_with
 from notecoder.code_systems.icd10cm.notation import category, kind_of
@@ -83,6 +84,8 @@ def _still_open(sheet: Worksheet, found: Suggestion, options: Options) -> Option
         label: [form for code in codes for form in labels.valid_forms(code, date)[:1]]
         for label, codes in options.items()
     }
+    if all(codes in ([], [found.code]) for codes in dated.values()):
+        return {}  # That year's codes did not yet tell the answers apart.
     return {label: codes for label, codes in dated.items() if codes}
 
 
@@ -142,7 +145,8 @@ def _side_of_procedure(sheet: Worksheet, found: Suggestion) -> Iterator[_Questio
     if sides_stated(sheet, found.mentions):
         return
     # The side of what was treated is the procedure's too.
-    if any(details(sheet, s.code).side in _BOTH for s in sheet.accepted(_ASKED_ABOUT)):
+    treated = (s.code for s in sheet.accepted(_ASKED_ABOUT) if not are_apart(labels, code, s.code))
+    if any(details(sheet, each).side in _BOTH for each in treated):
         return
     sides = {"Right": frozenset({"right"}), "Left": frozenset({"left"}), "Both": _BOTH}
     options = {label: on_sides(labels, code, side) for label, side in sides.items()}

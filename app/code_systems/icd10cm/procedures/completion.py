@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
+from notecoder.code_systems.icd10cm.body_parts import are_apart
 from notecoder.code_systems.icd10cm.code_sets import CodeSet
 from notecoder.code_systems.icd10cm.procedures import coronary, spine, ventilation
 from notecoder.code_systems.icd10cm.procedures.approach import (
@@ -74,7 +75,9 @@ class Completer:
         if code in _ALWAYS_BOTH or code in _SIDE_BY_NAME or not has_sides(labels, code):
             return False
         is_sided = side_in(labels.title(code)) in ("left", "right")
-        return is_sided and not (sides_stated(self._sheet, suggestion.mentions) or self._only_side)
+        return is_sided and not (
+            sides_stated(self._sheet, suggestion.mentions) or self._only_side(code)
+        )
 
     def _shared_approach(self, code: str) -> str:
         if not is_incised(code):
@@ -103,17 +106,25 @@ class Completer:
             return [code]
         sides = sides_stated(self._sheet, mentions)
         if not sides and code not in _ALWAYS_BOTH and side_in(labels.title(code)):
-            sides = self._only_side
+            sides = self._only_side(code)
         return on_sides(labels, code, sides)
 
-    @cached_property
-    def _only_side(self) -> frozenset[str]:
+    def _only_side(self, code: str) -> frozenset[str]:
         """PCS has no value for a side that is not given, so the rest of the note is asked."""
         labels = self._sheet.labels
-        for suggestions in self._accepted, self._sheet.named():
-            sided = (
-                s for s in suggestions if s.code not in PROCEDURES or has_sides(labels, s.code)
-            )
-            if len(sides := sides_stated(self._sheet, [m for s in sided for m in s.current])) == 1:
-                return sides
-        return frozenset()
+        side, witnesses = self._side_of_note
+        return frozenset() if all(are_apart(labels, code, each) for each in witnesses) else side
+
+    @cached_property
+    def _side_of_note(self) -> tuple[frozenset[str], list[str]]:
+        """With the codes whose mentions give it."""
+        sheet = self._sheet
+        for suggestions in self._accepted, sheet.named():
+            sided = [
+                s
+                for s in suggestions
+                if s.code not in PROCEDURES or has_sides(sheet.labels, s.code)
+            ]
+            if len(sides := sides_stated(sheet, [m for s in sided for m in s.current])) == 1:
+                return sides, [s.code for s in sided if sides_stated(sheet, s.current)]
+        return frozenset(), []
