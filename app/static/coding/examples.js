@@ -68,7 +68,7 @@ COMPLICATIONS: None.`,
           date: "2026-03-01",
           text: `HPI: Three days of fever and a productive cough. No chest pain.
 
-PAST MEDICAL HISTORY: COPD, atrial fibrillation and chronic kidney disease.
+PAST MEDICAL HISTORY: Chronic kidney disease. Gout.
 
 ASSESSMENT AND PLAN:
 1. Pneumonia. Start ceftriaxone.
@@ -96,7 +96,7 @@ ASSESSMENT AND PLAN:
 1. Pneumonia.
 2. Acute hypoxic respiratory failure.
 3. Hypokalemia.
-4. Atrial fibrillation.
+4. Gout.
 5. Chronic kidney disease.
 
 HOSPITAL COURSE: He improved on antibiotics, and was off oxygen by the fourth day. He goes home with his daughter.`,
