@@ -1,7 +1,7 @@
 """Where sentences start."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from notecoder.runtime.interruption import stopping_point
 
@@ -9,6 +9,7 @@ _STOP = re.compile(r"[.;!?•·▪●|]")
 _SHORTENED = frozenset("dr mr mrs vs st approx staph incl excl esp eg ie".split())
 _GERMS = frozenset({"coli", "diff", "difficile", "pylori", "aureus", "influenzae", "pneumoniae"})
 _RHYTHMS = frozenset({"fib", "flutter", "tach"})
+_NUMBERED = frozenset("stage type grade class level day x of to".split())
 _DENIALS = frozenset({"no", "none", "negative", "absent", "denies", "denied"})
 
 
@@ -25,7 +26,22 @@ def sentence_starts(words: list[str], gaps: list[str], line_starts: Iterable[int
             )
     for index in line_starts:
         starts[index] = True
+    for index in _run_in_items(words, gaps, starts):
+        starts[index] = True
     return starts
+
+
+def _run_in_items(words: list[str], gaps: list[str], starts: list[bool]) -> Iterator[int]:
+    """The 2 of "1. Kidney disease 2. Gout" numbers the list, and is no stage."""
+    expected = ""
+    for index, word in enumerate(words[:-1]):
+        if word.isdecimal() and len(word) < 3 and gaps[index + 1].rstrip(" ") in (".", ")"):
+            opens = starts[index] or not index or ":" in gaps[index]
+            is_next = word == expected and words[index - 1] not in _NUMBERED
+            if gaps[index + 1].endswith(" ") and (opens or (is_next and gaps[index].isspace())):
+                expected = str(int(word) + 1)
+                if not opens:
+                    yield index
 
 
 def _is_answer_cell(word: str, before: str, after: str) -> bool:

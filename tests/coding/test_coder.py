@@ -205,3 +205,26 @@ def test_any_text_gets_a_sound_reply(coder, text):
     assert all(text[e.start : e.end] == e.text != "" for s in listed for e in s.evidence)
     order = [coded.sequence.principal, *coded.sequence.secondary, *coded.sequence.procedures]
     assert sorted(filter(None, order)) == sorted(s.code for s in listed if s.recommended)
+
+
+@pytest.mark.parametrize("joint", [", ", " and ", " with "])
+def test_an_adjective_belongs_to_the_name_that_it_opens(icd10_coder, recommended, joint):
+    text = f"Atrial fibrillation{joint}chronic kidney disease."
+    order = icd10_coder.code(text).sequence
+    assert {order.principal, *order.secondary} == {"I48.91", "N18.9"}
+    assert "577.1" not in recommended(f"Pancreatitis{joint}chronic kidney disease.")
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("1. Chronic kidney disease\n2. Gout", "N18.9"),
+        ("1. Chronic kidney disease 2. Gout", "N18.9"),
+        ("1) Chronic kidney disease 2) Gout", "N18.9"),
+        ("1. Chronic kidney disease stage 2. Gout.", "N18.2"),
+        ("1. CKD 2.\n2. Gout.", "N18.2"),
+    ],
+)
+def test_a_lists_number_is_no_stage(icd10_coder, text, code):
+    order = icd10_coder.code(text).sequence
+    assert {order.principal, *order.secondary} == {code, "M10.9"}

@@ -19,6 +19,10 @@ _LEAST_COVERAGE = 0.6
 _REACH = 10
 _FAMILY_REACH = 4
 _IMPLIED_BY_PLACE = ["history", "family", "allergy"]
+_LEADING_ADJECTIVES = frozenset(
+    """acute chronic subacute mild moderate severe recurrent persistent paroxysmal congenital
+    malignant benign primary secondary""".split()
+)
 _UNKNOWN_WEIGHT = 5
 # Far more than real notes of the greatest length have. It bounds the memory that any text takes.
 _MOST_MATCHES = 200_000
@@ -140,6 +144,9 @@ class Matcher:
         kept &= (self._lexicon.terms[phrase, 0] != self._allergy) | (terms[anchor] == self._allergy)
         family = np.flatnonzero(kept & (self._lexicon.own_flags[phrase] & FAMILY > 0))
         kept[family] = ~_reaches_the_patients_words(note, positions[family])
+        phrase, positions = phrase[kept], positions[kept]
+        is_whole = ((positions != ABSENT) == (self._lexicon.terms[phrase] != PADDING)).all(axis=1)
+        kept = ~_takes_the_next_names_adjective(note, positions, is_whole)
         return phrase[kept], positions[kept]
 
     def _covers(self, phrase: Ints, found: Bools) -> Bools:
@@ -210,3 +217,17 @@ def _reaches_the_patients_words(note: Note, positions: Ints) -> Bools:
     """As "mother has asthma" would, in "his mother had gout and he has asthma"."""
     filled = _filled(positions)
     return np.asarray((np.ptp(filled, axis=1) > _FAMILY_REACH) & ~note.flags[filled].any(axis=1))
+
+
+def _takes_the_next_names_adjective(note: Note, positions: Ints, is_whole: Bools) -> Bools:
+    """As "chronic gout" would, in "gout, chronic kidney disease"."""
+    filled = _filled(positions)
+    first, last = filled.min(axis=1), filled.max(axis=1)
+    runs_on = (filled == first[:, None] + 1).any(axis=1) & (note.clause[first] == note.clause[last])
+    adjectives = [
+        word
+        for word in set(first[is_whole & runs_on & (first > 0)].tolist())
+        if note.words[word] in _LEADING_ADJECTIVES
+        if note.words[word - 1] in ("and", "with") or note.clause[word - 1] != note.clause[word]
+    ]
+    return np.asarray(np.isin(last, adjectives) & (first < last))

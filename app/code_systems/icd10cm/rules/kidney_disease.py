@@ -30,6 +30,7 @@ _STAGE = (
     rf"(?:stage |(?<=kidney disease )|ckd)g?(?P<stage>{_NUMBER})"
     r"(?! (?:2|years?|months?|weeks?|days?|think|will|have|am)\b)"
 )
+_CALLED_STAGE = f"(?=stage ){_STAGE}"  # On another line, a bare number is the list's.
 _DIALYSIS = r"(?:hemo)?dialysis"
 _ON_DIALYSIS = (
     rf"(?<!not )(?<!yet )(?<!was )(?:on|maintenance|chronic) (?:\w+ )?{_DIALYSIS}"
@@ -56,7 +57,7 @@ def stage_of_kidney_disease(sheet: Worksheet) -> None:
 
 def _stage(sheet: Worksheet, mentions: list[Mention], ranked: str) -> str | None:
     said = [found["stage"] for found, _ in qualifiers(sheet, _STAGE, mentions, _OWN)]
-    said = said or [found["stage"] for found, _ in said_nearby(sheet, _STAGE, mentions, _OWN)]
+    said = said or [found["stage"] for found, _ in said_nearby(sheet, _CALLED_STAGE, mentions, _OWN)]
     # The "No" of the next line can make the reader deny a word of this one.
     said = said or [
         f["stage"] for f, _ in sheet.search(_STAGE, *mentions, reach=2, any_status=True)
