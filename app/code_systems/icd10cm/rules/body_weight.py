@@ -27,6 +27,7 @@ _INDEX_FROM = {
     **{value: f"Z68.{value}" for value in range(20, 40)},
     **{40: "Z68.41", 45: "Z68.42", 50: "Z68.43", 60: "Z68.44", 70: "Z68.45"},
 }
+_UNDERWEIGHT = r"(?:bmi|index)(?: of| is| was)? (?:1[0-7](?:\.\d+)?|18\.[0-4]\d*|18(?!\.\d))"
 _CHILD_FROM, _ADULT_FROM = 2, 20
 _PERCENTILE = (
     r"(?:bmi|body mass index) (?:[\w.]+ ){0,6}?(?P<under>(?:below|under|less than) (?:the )?)?"
@@ -59,6 +60,11 @@ def body_mass_index(sheet: Worksheet) -> None:
             if not sheet.find(r"\d\d(?:\.\d+)?", index, reach=4):
                 sheet.overrule(index, "The note does not give the number.")
         code_stated_index(sheet, _WEIGHT_DIAGNOSES, sheet.listed(_ADULT_INDEXES), _INDEX_FROM)
+        # Once Z68.1 is split, what stays in it goes on to its other part, Z68.19.
+        if sheet.labels.is_valid("Z68.18", sheet.encounter.date):
+            for index in sheet.accepted({"Z68.1"}):
+                if sheet.find(_UNDERWEIGHT, index, reach=4):
+                    sheet.complete(index, ["Z68.18"])
 
 
 @rule(Step.LINK)

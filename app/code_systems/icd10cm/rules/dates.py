@@ -10,7 +10,7 @@ def valid_on_the_date(sheet: Worksheet) -> None:
     date = sheet.encounter.date
     for suggestion in sheet.listed():
         if not sheet.labels.is_valid(suggestion.code, date):
-            why = f"{suggestion.code} is not in the code set of {date}."
+            why = f"This is its form in the code set of {date}."
             sheet.complete(suggestion, _forms(sheet, suggestion.code)[:1], why)
             sheet.withdraw(suggestion)
     for code in [code for code in sheet.set_aside if not sheet.labels.is_valid(code, date)]:
