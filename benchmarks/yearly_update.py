@@ -39,7 +39,7 @@ def main(open_data: Path, start: Path = DEFAULT_MODELS / "icd10cm") -> None:
     with tempfile.TemporaryDirectory() as scratch:
         cut, out = cut_back(shipped, THEN, Path(scratch, "2017")), Path(scratch, "2026")
         started = time.perf_counter()
-        command = ["update-codes", published, "--from", cut.folder, "--out", out]
+        command: list[str | Path] = ["update-codes", published, "--from", cut.folder, "--out", out]
         subprocess.run([Path(sys.executable).with_name("notecoder"), *command], check=True)
         print(f"\nUpdated version {shipped.manifest.version}'s cut in", end=" ")
         print(f"{time.perf_counter() - started:.0f} s.")

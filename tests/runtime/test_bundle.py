@@ -60,4 +60,5 @@ def test_shipped_models_keep_to_their_size():
         return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / 1e6
 
     assert 0 < megabytes(DEFAULT_MODELS / "coding") < 30
-    assert megabytes(DEFAULT_MODELS) < 62
+    assert 0 < megabytes(DEFAULT_MODELS / "icd10cm") < 30
+    assert megabytes(DEFAULT_MODELS) < 82

@@ -12,8 +12,8 @@ from notecoder.runtime.backend import Backend
 from notecoder.runtime.bundle import Bundle, Manifest
 from notecoder.runtime.bundle_writer import write_bundle
 from notecoder.training.code_systems.icd9cm.default_model import CARD
-from notecoder.training.coding.card import model_card
 from notecoder.training.code_systems.icd9cm.label_facts import compile_facts
+from notecoder.training.coding.card import model_card
 from notecoder.training.coding.labelled_notes import LabelledNote
 from notecoder.training.coding.lexicon import Phrase, compile_lexicon, compile_wordings
 from notecoder.training.coding.recipe import Material, Recipe, build_bundle

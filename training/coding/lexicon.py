@@ -180,12 +180,16 @@ def _without_bare_residuals(
     rows: dict[_Key, list[int]], labels: LabelSpace, category: list[int]
 ) -> Iterator[_Key]:
     """ "Other tularemia" and "unspecified tularemia" have the same terms. The bare name means the
-    second, so the first loses the phrase unless clinicians use it so."""
+    second, so the first loses the phrase unless clinicians use it so, and not for the second."""
     residual = [bool(RESIDUAL.search(title)) for title in labels.titles]
-    plain = {(terms, category[label]) for terms, label in rows if not residual[label]}
+    clinicians = 1 << Source.CLINICIAN
+    plain: defaultdict[tuple[tuple[int, ...], int], int] = defaultdict(int)  # Their sources.
     for (terms, label), (sources, _, _) in rows.items():
-        trusted = sources & 1 << Source.CLINICIAN
-        if trusted or not residual[label] or (terms, category[label]) not in plain:
+        if not residual[label]:
+            plain[terms, category[label]] |= sources
+    for (terms, label), (sources, _, _) in rows.items():
+        theirs = plain.get((terms, category[label]), 0)
+        if not residual[label] or not theirs or sources & ~theirs & clinicians:
             yield terms, label
 
 

@@ -16,7 +16,7 @@ def choices(sheet: Worksheet, code: str, detail: str) -> set[str]:
 
 
 def twin_with(sheet: Worksheet, code: str, detail: str, preferred: Sequence[str]) -> str | None:
-    """With the first of the `preferred` values that any twin has, and otherwise most like `code`."""
+    """With the first of the `preferred` values that a twin has, and otherwise most like `code`."""
     own, twins = details(sheet, code), {t: details(sheet, t) for t in _twins(sheet, code)}
     for value in preferred:
         if fitting := [twin for twin, its in twins.items() if getattr(its, detail) == value]:

@@ -116,6 +116,8 @@ def _foremost(eligible: list[Suggestion], sheet: Worksheet) -> list[Suggestion]:
     if any(s.code in _FROM_HIV for s in eligible):
         eligible = [s for s in eligible if s.code == "B20"] or eligible
     eligible = [s for s in eligible if not _follows_another(s, eligible, sheet)] or eligible
+    if any(s.code in _SEPSIS for s in eligible):
+        eligible = [s for s in eligible if s.code != "U07.1"]  # I.C.1.g.1.b
     if sheet.grounds and any(s.code in _SEPSIS for s in eligible):
         # A stay's onsets are known well enough to say that the sepsis was there on admission.
         return [s for s in eligible if s.code in _SEPSIS or s.code in _BEFORE_SEPSIS]

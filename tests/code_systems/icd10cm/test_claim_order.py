@@ -20,6 +20,7 @@ def order(icd10_coder):
     [
         ("{Jaundice|P59.9} in a {newborn|Z38.00}.", "Z38.00"),
         ("{Urinary infection|N39.0} with {sepsis|A41.9}.", "A41.9"),
+        ("{COVID-19|U07.1} with {sepsis|A41.89}.", "A41.89"),
         ("{Heart failure|I50.23} from {hypertension|I11.0}.", "I11.0"),
         ("{Dementia|F02.80} of {Alzheimer's disease|G30.9}.", "G30.9"),
         ("{Pneumocystosis|B59} in {AIDS|B20}.", "B20"),

@@ -50,7 +50,7 @@ def compile_facts(
 ) -> LabelFacts:
     """`rates` are uses a million. The survey's `discharges` give only ages, order and company."""
     codes, stems = labels.codes, np.array(labels.stems)
-    uses = np.bincount(stems, rates, len(labels))
+    uses = np.bincount(stems, rates, len(labels)).astype(np.float64)
     coded = [[labels.index[code] for code in discharge.codes] for discharge in discharges]
     rows = np.repeat(np.arange(len(coded)), [len(found) for found in coded])
     usage = sparse.csr_array(

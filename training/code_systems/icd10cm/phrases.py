@@ -117,13 +117,13 @@ class StemFinder:
 
     def _sibling_words(self, code: str) -> list[tuple[str, str]]:
         labels = self._labels
-        (parent,) = labels.parents[labels.index[code]] or [None]
-        while parent is not None and code[7:] and len(labels.codes[parent]) > 6:
-            (parent,) = labels.parents[parent]
-        heading = "" if parent is None else labels.codes[parent]
-        if parent is None or "." not in heading or code in _NUMBERED or self.stem(heading) != code:
+        above = labels.parents[labels.index[code]]
+        while above and code[7:] and len(labels.codes[above[0]]) > 6:
+            above = labels.parents[above[0]]
+        heading = labels.codes[above[0]] if above else ""
+        if "." not in heading or code in _NUMBERED or self.stem(heading) != code:
             return []
-        stems = {labels.twins(labels.codes[leaf])[0] for leaf in labels.billable_under(parent)}
+        stems = {labels.twins(labels.codes[leaf])[0] for leaf in labels.billable_under(above[0])}
         own = self._words(code)
         return [
             (sibling, " ".join(sorted(extra)))

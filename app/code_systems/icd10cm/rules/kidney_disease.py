@@ -57,7 +57,9 @@ def stage_of_kidney_disease(sheet: Worksheet) -> None:
 
 def _stage(sheet: Worksheet, mentions: list[Mention], ranked: str) -> str | None:
     said = [found["stage"] for found, _ in qualifiers(sheet, _STAGE, mentions, _OWN)]
-    said = said or [found["stage"] for found, _ in said_nearby(sheet, _CALLED_STAGE, mentions, _OWN)]
+    said = said or [
+        found["stage"] for found, _ in said_nearby(sheet, _CALLED_STAGE, mentions, _OWN)
+    ]
     # The "No" of the next line can make the reader deny a word of this one.
     said = said or [
         f["stage"] for f, _ in sheet.search(_STAGE, *mentions, reach=2, any_status=True)

@@ -25,7 +25,8 @@ def _nested(term: Element, above: tuple[str, ...]) -> Iterator[IndexEntry]:
 
 def read_index_csv(text: str) -> list[IndexEntry]:
     """The same index as one row a term, with its depth."""
-    entries, path = [], ()
+    entries = []
+    path: tuple[str, ...] = ()
     for row in csv.DictReader(text.splitlines()):
         path = (*path[: int(row["Level"])], without_brackets(row["Term"]))
         entries.append(IndexEntry(path, (_code(row["Code"]),) if row["Code"] else (), row["See"]))

@@ -58,8 +58,8 @@ def updated_facts(facts: LabelFacts, labels: LabelSpace, stems: list[int]) -> La
         # The last two traits are always these.
         share = (uses + 0.5) / (category_uses[columns["category"][stem]] + uses + 2)
         columns["traits"][stem, -2:] = uses == 0, share
-    pairs = {name: _with_heirs(getattr(facts, name), heirs) for name in PAIRS}
-    return replace(facts, **columns, **pairs)
+    columns |= {name: _with_heirs(getattr(facts, name), heirs) for name in PAIRS}
+    return replace(facts, **columns)
 
 
 def _head(code: str) -> tuple[str, str]:

@@ -1,6 +1,7 @@
 """A bundle's edits, tabular notes and drug table after a release."""
 
 from dataclasses import replace
+from typing import Any
 
 from notecoder.coding.knowledge import Knowledge
 from notecoder.coding.labels.space import LabelSpace
@@ -31,14 +32,14 @@ def updated_tables(
         edits[name] = [*codes, *(code for code in alike if code not in listed)]
     if release.poa_exempt:
         edits[_POA] = _exempt(tables.edits.get(_POA, []), release.poa_exempt, labels, changes)
-    notes = {
+    notes: dict[str, Any] = {
         # A retired code keeps its notes, for the days when it was valid.
         field: {c: note for c, note in getattr(tables, field).items() if c not in release.tabular}
         | fresh
         for field, fresh in tabular_notes(release.tabular).items()
     }
     drugs = drug_table(drug_rows(release.drugs, StemFinder(labels)), {}, reader)
-    return CodeTables(**vars(replace(tables, edits=edits, drugs=tables.drugs | drugs)) | notes)
+    return replace(tables, edits=edits, drugs=tables.drugs | drugs, **notes)
 
 
 def _exempt(old: list[str], new: list[str], labels: LabelSpace, changes: Changes) -> list[str]:
