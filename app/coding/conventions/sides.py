@@ -56,7 +56,7 @@ def _distance(sheet: Worksheet, mention: Mention, said: Mention, side: str) -> i
     first = said.words[-1] if before > 0 else mention.words[-1]
     span = range(first, first + max(before, after) + 1)
     is_joined = not _JOINS.isdisjoint(sheet.sentences.text(span).split()[1:-1])
-    is_own_clause = sheet.sentences.is_whole(span)
+    is_own_clause = sheet.sentences.in_one_clause(span[0], span[-1])
     if 0 < before <= _BEFORE and is_own_clause:
         return before + 3 * is_joined
     if 0 < after <= (_AFTER if is_own_clause else 2) and not is_joined:

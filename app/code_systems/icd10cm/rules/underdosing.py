@@ -86,5 +86,5 @@ def _lapses(sheet: Worksheet) -> Iterator[tuple[DrugRow, Mention, Mention]]:
             between = range(min(first, name.words[0]), max(first, name.words[-1]) + 1)
             drug = DrugRow(*row)
             is_prescribed = drug.underdosing and drug.underdosing not in _NO_SET_DOSE
-            if is_prescribed and sheet.sentences.is_whole(between):
+            if is_prescribed and sheet.sentences.in_one_clause(between[0], between[-1]):
                 yield drug, name, said

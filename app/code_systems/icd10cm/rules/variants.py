@@ -155,7 +155,7 @@ def _describes(sheet: Worksheet, mention: Mention, words: str, is_adjective: boo
         if said.words[-1] < first:
             between = range(said.words[-1], first + 1)
             is_parted = is_adjective and not _JOINS.isdisjoint(_inner(sheet, between))
-            if sheet.sentences.is_whole(between) and not is_parted:
+            if sheet.sentences.in_one_clause(between[0], between[-1]) and not is_parted:
                 return True
         elif said.words[0] <= last or _follows(sheet, mention, said, is_adjective):
             return True
@@ -169,14 +169,17 @@ def _inner(sheet: Worksheet, span: range) -> list[str]:
 def _follows(sheet: Worksheet, mention: Mention, said: Mention, is_adjective: bool) -> bool:
     """After the name, it must not open the name of something else, as in "gout, chronic cough"."""
     after = said.words[-1] + 1
-    is_last = after not in sheet.sentences.around(said, 1) or not sheet.sentences.is_whole(
-        range(after - 1, after + 1)
-    )
+    is_in_sentence = after in sheet.sentences.around(said, 1)
+    is_last = not (is_in_sentence and sheet.sentences.in_one_clause(after - 1, after))
     between = range(mention.words[-1], said.words[0] + 1)
     words = _inner(sheet, between)
     if is_adjective:
         return is_last and _JOINS.isdisjoint(words)
-    return sheet.sentences.is_whole(between) or "with" in words or (is_last and len(words) < 2)
+    return (
+        sheet.sentences.in_one_clause(between[0], between[-1])
+        or "with" in words
+        or (is_last and len(words) < 2)
+    )
 
 
 def _denies(sheet: Worksheet, mentions: list[Mention], qualifier: str) -> bool:
