@@ -91,17 +91,18 @@ class Knowledge:
 
     def without_form_on(self, date: datetime.date) -> Bools:
         """(labels,): the stems for which that day's code set has no code at all."""
-        labels, lacking = self.labels, np.zeros(len(self.labels), dtype=bool)
-        for stem in self._dated_stems:
-            twins = labels.twins(labels.codes[stem])
-            lacking[stem] = not any(labels.valid_forms(twin, date) for twin in twins)
-        return lacking
+        labels = self.labels
+        if (code_set := labels.code_set_on(date)) not in self._without_form:
+            lacking = np.zeros(len(labels), dtype=bool)
+            for code in labels.lifetimes.keys() - labels.stand_ins.keys():
+                if self.facts.ranked[stem := labels.index[code]]:
+                    lacking[stem] = not any(labels.valid_forms(t, date) for t in labels.twins(code))
+            self._without_form[code_set] = lacking
+        return self._without_form[code_set]
 
     @cached_property
-    def _dated_stems(self) -> list[int]:
-        labels = self.labels
-        dated = (labels.index[c] for c in labels.lifetimes if c not in labels.stand_ins)
-        return [label for label in dated if self.facts.ranked[label]]
+    def _without_form(self) -> dict[int, Bools]:
+        return {}
 
     @cached_property
     def plannable(self) -> Bools:

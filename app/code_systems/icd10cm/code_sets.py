@@ -39,11 +39,12 @@ class CodeSet(CodeRanges):
         }
 
     def __contains__(self, code: Any) -> bool:
-        return (
-            code[0] in self._letters
-            and any(low <= code < high for low, high in self._ranges)
-            and code[3:4] in "."  # Some procedures start with a letter too.
-        )
+        # Rules ask thousands of times a note. Some procedures start with a letter too.
+        if code[0] in self._letters and code[3:4] in ".":
+            for low, high in self._ranges:
+                if low <= code < high:
+                    return True
+        return False
 
     def among(self, sorted_codes: list[str]) -> set[str]:
         return {

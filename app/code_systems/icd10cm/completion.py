@@ -29,5 +29,6 @@ def twin_with(sheet: Worksheet, code: str, detail: str, preferred: Sequence[str]
 
 def _twins(sheet: Worksheet, code: str) -> list[str]:
     labels = sheet.labels
-    twins = labels.twins(code)
+    if len(twins := labels.twins(code)) == 1:
+        return twins
     return [twin for twin in twins if labels.is_valid(twin, sheet.encounter.date)] or twins

@@ -1,6 +1,7 @@
 """A label space: labels with titles in a DAG, and how often each was used in training."""
 
 import datetime
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -76,8 +77,17 @@ class LabelSpace:
     def is_valid(self, code: str, date: datetime.date) -> bool:
         """Billable on that day. After the last known code set, its codes stay valid."""
         first, last = self.lifetimes.get(code, ("", ""))
-        day = date.isoformat()
+        day = date.isoformat() if first or last else ""
         return self.is_billable(code) and first <= day and (not last or day <= last)
+
+    def code_set_on(self, date: datetime.date) -> int:
+        """A number that is the same for days with the same valid codes."""
+        firsts, lasts = self._changes
+        return bisect_right(firsts, date.isoformat()) + bisect_left(lasts, date.isoformat())
+
+    @cached_property
+    def _changes(self) -> list[list[str]]:
+        return [sorted({days[end] for days in self.lifetimes.values()}) for end in (0, 1)]
 
     def valid_forms(self, code: str, date: datetime.date) -> list[str]:
         """The code if it is valid on that day, or else those that stand in for it then."""
