@@ -46,8 +46,8 @@ def listed_notes(
         listed = [min(random.choice(names[code], 3).tolist(), key=len) for code in chosen]
         setting: Setting = "outpatient" if random.random() < 0.4 else "inpatient"
         notes.append(LabelledNote(f"{opening}{separator.join(listed)}.", setting, chosen, "listed"))
-    clear = [w for w in wordings if len(meanings[frozenset(w.words)]) == 1]
-    return notes + _problem_lists(clear, labels, coded_by_name, count, random)
+    unambiguous = [w for w in wordings if len(meanings[frozenset(w.words)]) == 1]
+    return notes + _problem_lists(unambiguous, labels, coded_by_name, count, random)
 
 
 def _problem_lists(
