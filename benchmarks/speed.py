@@ -62,6 +62,15 @@ def request_ms(url: str, route: str, texts: list[str]) -> float:
     return median_ms([partial(post, text) for text in texts])
 
 
+def icd10_cost(url: str, texts: list[str]) -> float:
+    """Note by note, since a shared machine's speed drifts. With an age and a sex, it is grouped."""
+    icd10 = "/code-note?code_system=icd10cm&age=67&sex=female"
+    return statistics.median(
+        request_ms(url, icd10, [text]) / request_ms(url, "/code-note", [text])
+        for text in texts[::2]
+    )
+
+
 @torch.inference_mode()
 def paper_ms() -> tuple[float, dict[int, float]]:
     """Encoding all labels, and scoring a note against all billable ones, on every core. The weights
@@ -83,8 +92,7 @@ def paper_ms() -> tuple[float, dict[int, float]]:
 def main() -> None:
     with running_service() as service:
         ours = {words: request_ms(service.url, "/code-note", notes_of(words)) for words in LENGTHS}
-        icd10 = "/code-note?code_system=icd10cm&age=67&sex=female"  # With these, it is grouped too.
-        in_icd10 = {words: request_ms(service.url, icd10, notes_of(words)) for words in LENGTHS}
+        icd10_costs = {words: icd10_cost(service.url, notes_of(words)) for words in LENGTHS}
         thought = request_ms(service.url, "/classify-thought-record", thoughts())
     encoding, scoring = paper_ms()
     print("| Words | Our request | Paper's forward pass | Ratio | Its note scorer alone | Ratio |")
@@ -93,8 +101,8 @@ def main() -> None:
         baselines = (encoding + scoring[words], scoring[words])
         cells = (f"{ms:.0f} ms | {ms / ours[words]:.1f} |" for ms in baselines)
         print(f"| {words:,} | {ours[words]:.1f} ms |", *cells)
-    for words, ms in in_icd10.items():
-        print(f"{words:,} words in ICD-10: {ms:.1f} ms, or {ms / ours[words]:.2f} times ICD-9's.")
+    for words, cost in icd10_costs.items():
+        print(f"{words:,} words in ICD-10 cost {cost:.2f} times ICD-9's.")
     print(f"A thought: {thought:.1f} ms. PyTorch used {torch.get_num_threads()} threads.")
 
 
