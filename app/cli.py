@@ -44,6 +44,9 @@ CodeSystemFlag = Annotated[
     ),
 ]
 # A list, or all but the last would be dropped in silence.
+DateOrderFlag = Annotated[
+    DateOrder | None, typer.Option(help="How to read a table's dates such as 03/04/2026.")
+]
 ExtraCodesFlag = Annotated[
     list[Path] | None, _flag("extra_codes", "A table of your own codes: code, title and parent.")
 ]
@@ -120,9 +123,7 @@ def code(
             show_default="a document's own, else today",
         ),
     ] = None,
-    date_order: Annotated[
-        DateOrder | None, typer.Option(help="How to read a table's dates such as 03/04/2026.")
-    ] = None,
+    date_order: DateOrderFlag = None,
     evidence: Annotated[bool, typer.Option(help="Quote the note in the output.")] = True,
     device: DeviceFlag = None,
     runtime: RuntimeFlag = None,
@@ -200,9 +201,7 @@ def check(
             show_default="today",
         ),
     ] = None,
-    date_order: Annotated[
-        DateOrder | None, typer.Option(help="How to read a table's dates such as 03/04/2026.")
-    ] = None,
+    date_order: DateOrderFlag = None,
     evidence: Annotated[bool, typer.Option(help="Quote the note in the output.")] = True,
     device: DeviceFlag = None,
     runtime: RuntimeFlag = None,

@@ -143,11 +143,9 @@ def compile_lexicon(
 
     rows: dict[_Key, list[int]] = {}
     for wording, phrase_words, phrase in zip(wordings, words, terms, strict=True):
-        kept = sorted((t for t in phrase if weight_of[t]), key=lambda t: (-weight_of[t], t))
-        too_long = len(kept) > LONGEST_PHRASE and wording.source is not Source.TITLE
-        if not kept or weight_of[kept[0]] <= WEAK_WEIGHT or too_long:
+        if not (kept := matched_terms(phrase, wording.source, weight_of)):
             continue
-        row = rows.setdefault((tuple(kept[:LONGEST_PHRASE]), wording.label), [0, NO_LABEL, 0])
+        row = rows.setdefault((kept, wording.label), [0, NO_LABEL, 0])
         row[0] |= 1 << wording.source
         row[1] = max(row[1], wording.partner)
         row[2] |= own_flags_of(phrase_words)
@@ -174,6 +172,15 @@ def compile_lexicon(
         ),
         term_weights=weights,
     )
+
+
+def matched_terms(terms: set[int], source: Source, weight_of: list[float]) -> tuple[int, ...]:
+    """A phrase's terms, the rarest first. Empty if it is too weak or too long to be matched."""
+    kept = sorted((t for t in terms if weight_of[t]), key=lambda t: (-weight_of[t], t))
+    too_long = len(kept) > LONGEST_PHRASE and source is not Source.TITLE
+    if not kept or weight_of[kept[0]] <= WEAK_WEIGHT or too_long:
+        return ()
+    return tuple(kept[:LONGEST_PHRASE])
 
 
 def _without_bare_residuals(

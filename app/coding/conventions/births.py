@@ -1,6 +1,6 @@
 """What a mother's record says of her delivery, and a baby's of its birth."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from notecoder.coding.conventions.mention import Mention
 from notecoder.coding.conventions.suggestions import Suggestion
@@ -46,6 +46,7 @@ _NOT_THIS_BIRTH = NOT_THE_CASE & ~(SOMEONE_ELSE | OTHER_SENSE) | HISTORICAL
 _NEWBORN_YEARS = 28 / 365
 
 Places = Sequence[Mention | Suggestion]
+_LEAST_CHANCE_IN_A_BABY = 0.05
 
 
 def is_babys_record(sheet: Worksheet, babys: Container[str], mothers: Container[str]) -> bool:
@@ -95,3 +96,23 @@ def grams_at_birth(sheet: Worksheet, about: Places) -> tuple[float, Mention] | N
         grams = int((found["grams"] or "0").replace(" ", ""))
         return float(found["kilograms"] or 0) * 1000 or grams, said
     return None
+
+
+def take_perinatal_codes(
+    sheet: Worksheet,
+    mothers_codes: Container[str],
+    babys_codes: Container[str],
+    perinatal: Iterable[tuple[Container[str], str, Container[str]]],
+) -> None:
+    """`perinatal` has an adult's codes, the newborn's, and those that make the latter needless."""
+    for mothers in sheet.accepted(mothers_codes):
+        sheet.put_aside(mothers, "other_record")
+    babys = sheet.accepted(babys_codes)[:1]
+    for adults, code, covering in perinatal:
+        for condition in sheet.named(adults)[:1]:
+            # Beside a baby's code the ranker marks an adult's down.
+            is_likely = condition.score >= (_LEAST_CHANCE_IN_A_BABY if babys else sheet.threshold)
+            if is_likely and not sheet.accepted(covering):
+                why = "A newborn takes a perinatal code."
+                sheet.derive(code, babys or [condition], condition.mentions, why)
+            sheet.put_aside(condition, "age")

@@ -1,5 +1,7 @@
 """What a note says of an injury's circumstances, and of a problem that care brought about."""
 
+from collections.abc import Container, Iterable, Mapping
+
 from notecoder.coding.conventions.durations import DURATION, hours_in
 from notecoder.coding.conventions.mention import Mention
 from notecoder.coding.conventions.suggestions import Suggestion
@@ -30,3 +32,31 @@ def link_to_care(sheet: Worksheet, condition: Suggestion) -> Mention | None:
 def hours_unconscious(sheet: Worksheet, lost: Mention) -> float | None:
     spans = sheet.search(rf"{DURATION}(?! ago)|brief\w*|momentar\w+|seconds", lost, reach=5)
     return next((hours_in(found[0]) or 0 for found, _ in spans), None)
+
+
+def require_circumstances(
+    sheet: Worksheet, circumstances: Mapping[str, tuple[Container[str], str]]
+) -> None:
+    """Each circumstance has its codes, and the words that must state it."""
+    for circumstance, (codes, words) in circumstances.items():
+        for cause in sheet.accepted(codes):
+            if not sheet.find(words, cause):
+                sheet.overrule(cause, f"The note does not put it down to {circumstance}.")
+
+
+def overrule_lone_causes(sheet: Worksheet, external_causes: Container[str]) -> None:
+    accepted = sheet.accepted()
+    if all(suggestion.code in external_causes for suggestion in accepted):
+        for cause in accepted:
+            sheet.overrule(cause, "An external cause is never coded alone.")
+
+
+def say_what_happened(
+    sheet: Worksheet, pairs: Iterable[tuple[Container[str], Container[str]]]
+) -> None:
+    """Each pair is some vague complications, and the conditions that they may be."""
+    for complications, conditions in pairs:
+        for complication in sheet.accepted(complications):
+            for condition in sheet.named_with(complication, conditions)[:1]:
+                why = f"{complication.code} takes a second code that says what happened."
+                sheet.derive(condition.code, [complication], condition.mentions, why)

@@ -10,19 +10,18 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from notecoder.arrays import Bools, Floats, Ints
-from notecoder.code_systems.icd10cm.code_sets import EXTERNAL_CAUSES, SYMPTOMS, CodeSet
+from notecoder.code_systems.icd10cm.code_sets import SYMPTOMS, CodeSet
 from notecoder.code_systems.icd10cm.notation import kind_of
 from notecoder.code_systems.icd10cm.rules.tables import EXPLAINED_SYMPTOMS
 from notecoder.code_systems.icd10cm.twins import without_details
 from notecoder.coding.labels.facts import (
-    DIAGNOSIS,
-    EXTERNAL_CAUSE,
     PAIR_BASE,
     PROCEDURE,
     LabelFacts,
 )
 from notecoder.coding.labels.space import LabelSpace
 from notecoder.coding.labels.tables import CodeTables
+from notecoder.training.code_systems.icd10cm.label_space import role_of
 from notecoder.training.coding.usage import (
     Discharge,
     age_log_ratios,
@@ -59,7 +58,7 @@ def compile_facts(
     leads = np.bincount([found[0] for found in coded if found], minlength=len(labels))
     heads = [code[:3] + "-" * (kind_of(code) == "procedure") for code in codes]
     categories = np.unique(heads, return_inverse=True)[1]
-    role = np.array([_role(code) for code in codes], np.int8)
+    role = np.array([role_of(code) for code in codes], np.int8)
     symptom = np.array([code in SYMPTOMS for code in codes])
     titles = [without_details(c, title) for c, title in zip(codes, labels.titles, strict=True)]
     is_surgery = np.char.startswith(codes, "0")
@@ -100,12 +99,6 @@ def compile_facts(
 def _only(ranked: Bools, table: Floats) -> Floats:
     """The ranker sees no other rows, and zeros compress."""
     return np.where(ranked[:, None], table, 0).astype(table.dtype)
-
-
-def _role(code: str) -> int:
-    if kind_of(code) == "procedure":
-        return PROCEDURE
-    return EXTERNAL_CAUSE if code in EXTERNAL_CAUSES else DIAGNOSIS
 
 
 def _branching_parents(labels: LabelSpace) -> Ints:

@@ -9,6 +9,7 @@ from notecoder.code_systems.icd10cm.code_sets import EXTERNAL_CAUSES
 from notecoder.code_systems.icd10cm.notation import kind_of, table_heading
 from notecoder.code_systems.icd10cm.procedures.families import procedure_families
 from notecoder.code_systems.icd10cm.twins import families, plainest
+from notecoder.coding.labels.facts import DIAGNOSIS, EXTERNAL_CAUSE, PROCEDURE
 from notecoder.coding.labels.space import LabelSpace
 from notecoder.training.code_systems.icd10cm.sources.order import Listed
 from notecoder.training.code_systems.icd10cm.sources.tabular import TabularEntry
@@ -53,6 +54,12 @@ def parents_of(
     else:  # A category that is newer than the tabular list, or gone from it.
         above = [entry.parent or "" for head, entry in tabular.items() if head == f"{code[:2]}0"]
     return [heading for heading in above if heading in known and heading != code][:1]
+
+
+def role_of(code: str) -> int:
+    if kind_of(code) == "procedure":
+        return PROCEDURE
+    return EXTERNAL_CAUSE if code in EXTERNAL_CAUSES else DIAGNOSIS
 
 
 def per_million(labels: LabelSpace, counts: Counter[str]) -> list[float]:

@@ -2,7 +2,12 @@
 
 from notecoder.code_systems.icd10cm.code_sets import CodeSet
 from notecoder.code_systems.icd10cm.rules.tables import by_codes, code_pairs
-from notecoder.coding.conventions.harms import ANY_LINK_TO_CARE, IN_SURGERY, link_to_care
+from notecoder.coding.conventions.harms import (
+    ANY_LINK_TO_CARE,
+    IN_SURGERY,
+    link_to_care,
+    say_what_happened,
+)
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.worksheet import Worksheet
 
@@ -141,11 +146,7 @@ def injury_in_surgery(sheet: Worksheet) -> None:
 
 @rule(Step.LINK)
 def nature_of_complication(sheet: Worksheet) -> None:
-    for complications, conditions in _WHAT_HAPPENED:
-        for complication in sheet.accepted(complications):
-            for condition in sheet.named_with(complication, conditions)[:1]:
-                why = f"{complication.code} takes a second code that says what happened."
-                sheet.derive(condition.code, [complication], condition.mentions, why)
+    say_what_happened(sheet, _WHAT_HAPPENED)
 
 
 @rule(Step.ACCOMPANY)

@@ -4,7 +4,12 @@ from notecoder.code_systems.icd10cm.code_sets import EXTERNAL_CAUSES, CodeSet
 from notecoder.code_systems.icd10cm.rules.siblings import only
 from notecoder.code_systems.icd10cm.rules.tables import read_table
 from notecoder.code_systems.icd10cm.rules.whole_visit import every_sentence
-from notecoder.coding.conventions.harms import TERRORISM, WAR
+from notecoder.coding.conventions.harms import (
+    TERRORISM,
+    WAR,
+    overrule_lone_causes,
+    require_circumstances,
+)
 from notecoder.coding.conventions.mention import Mention
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.suggestions import Suggestion
@@ -98,15 +103,9 @@ def _first_that_fits(
 @rule(Step.PRUNE)
 def circumstance_must_be_stated(sheet: Worksheet) -> None:
     """The tabular list names a knife or a blast under these codes, but only as examples."""
-    for circumstance, (codes, words) in _CIRCUMSTANCES.items():
-        for cause in sheet.accepted(codes):
-            if not sheet.find(words, cause):
-                sheet.overrule(cause, f"The note does not put it down to {circumstance}.")
+    require_circumstances(sheet, _CIRCUMSTANCES)
 
 
 @rule(Step.CHECK)
 def external_cause_never_alone(sheet: Worksheet) -> None:
-    accepted = sheet.accepted()
-    if all(suggestion.code in EXTERNAL_CAUSES for suggestion in accepted):
-        for cause in accepted:
-            sheet.overrule(cause, "An external cause is never coded alone.")
+    overrule_lone_causes(sheet, EXTERNAL_CAUSES)

@@ -1,6 +1,6 @@
 """The newborn's record, which shares no code with the mother's."""
 
-from notecoder.code_systems.icd10cm.code_sets import CodeSet, code_set
+from notecoder.code_systems.icd10cm.code_sets import CodeSet
 from notecoder.code_systems.icd10cm.rules.gestation import weeks_spelled
 from notecoder.code_systems.icd10cm.rules.siblings import merge, only
 from notecoder.code_systems.icd10cm.rules.tables import by_codes
@@ -15,6 +15,7 @@ from notecoder.coding.conventions.births import (
     grams_at_birth,
     is_babys_record,
     of_this_birth,
+    take_perinatal_codes,
     weeks_at_birth,
 )
 from notecoder.coding.conventions.rule import Step, rule
@@ -80,7 +81,7 @@ _SIZES = {
     r"sga|small for (?:gestational age|dates)": ("P05.10", _SMALL),
 }
 _GRAMS_BELOW = (500, 750, 1000, 1250, 1500, 1750, 2000, 2500)
-_LEAST_CHANCE = 0.05
+_PERINATAL = [(adults, c, CodeSet(_COVERED_BY.get(c, c))) for adults, c in _IN_NEWBORN]
 
 
 def is_newborn(sheet: Worksheet) -> bool:
@@ -116,19 +117,8 @@ def type_of_birth(sheet: Worksheet) -> None:
 
 @rule(Step.LINK)
 def perinatal_codes(sheet: Worksheet) -> None:
-    if not is_newborn(sheet):
-        return
-    for mothers in sheet.accepted(MOTHERS):
-        sheet.put_aside(mothers, "other_record")
-    babys = sheet.accepted(BABYS)[:1]
-    for adults, code in _IN_NEWBORN:
-        for condition in sheet.named(adults)[:1]:
-            # Beside a baby's code the ranker marks an adult's down.
-            is_likely = condition.score >= (_LEAST_CHANCE if babys else sheet.threshold)
-            if is_likely and not sheet.accepted(code_set(_COVERED_BY.get(code, code))):
-                why = "A newborn takes a perinatal code."
-                sheet.derive(code, babys or [condition], condition.mentions, why)
-            sheet.put_aside(condition, "age")
+    if is_newborn(sheet):
+        take_perinatal_codes(sheet, MOTHERS, BABYS, _PERINATAL)
 
 
 @rule(Step.LINK)

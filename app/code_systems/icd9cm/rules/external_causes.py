@@ -1,7 +1,12 @@
 """E codes: how an injury came about."""
 
 from notecoder.code_systems.icd9cm.code_sets import EXTERNAL_CAUSES, INJURIES, CodeSet
-from notecoder.coding.conventions.harms import TERRORISM, WAR
+from notecoder.coding.conventions.harms import (
+    TERRORISM,
+    WAR,
+    overrule_lone_causes,
+    require_circumstances,
+)
 from notecoder.coding.conventions.rule import Step, rule
 from notecoder.coding.conventions.worksheet import Worksheet
 
@@ -51,15 +56,9 @@ def fall_behind_injury(sheet: Worksheet) -> None:
 @rule(Step.PRUNE)
 def circumstance_must_be_stated(sheet: Worksheet) -> None:
     """The tabular list names a knife or cholera under these codes, but only as examples."""
-    for circumstance, (codes, words) in _CIRCUMSTANCES.items():
-        for cause in sheet.accepted(codes):
-            if not sheet.find(words, cause):
-                sheet.overrule(cause, f"The note does not put it down to {circumstance}.")
+    require_circumstances(sheet, _CIRCUMSTANCES)
 
 
 @rule(Step.CHECK)
 def external_cause_never_alone(sheet: Worksheet) -> None:
-    accepted = sheet.accepted()
-    if all(suggestion.code in EXTERNAL_CAUSES for suggestion in accepted):
-        for cause in accepted:
-            sheet.overrule(cause, "An external cause is never coded alone.")
+    overrule_lone_causes(sheet, EXTERNAL_CAUSES)

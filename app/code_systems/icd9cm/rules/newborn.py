@@ -1,6 +1,6 @@
 """The newborn's record, which shares no code with the mother's."""
 
-from notecoder.code_systems.icd9cm.code_sets import BIRTHS, MOTHERS, CodeSet, code_set
+from notecoder.code_systems.icd9cm.code_sets import BIRTHS, MOTHERS, CodeSet
 from notecoder.code_systems.icd9cm.rules.tables import by_codes
 from notecoder.coding.conventions.bands import code_for
 from notecoder.coding.conventions.births import (
@@ -13,6 +13,7 @@ from notecoder.coding.conventions.births import (
     grams_at_birth,
     is_babys_record,
     of_this_birth,
+    take_perinatal_codes,
     weeks_at_birth,
 )
 from notecoder.coding.conventions.mention import Mention
@@ -40,7 +41,7 @@ _ABOUT_SIZE = CodeSet("764-766 V21.3")
 _WEEKS_FROM = {0: "765.21", 24: "765.22"} | {25 + 2 * n: f"765.2{n + 3}" for n in range(6)}
 _GRAMS_FROM = {0: "765.01", 500: "765.02", 750: "765.03", 1000: "765.14", 1250: "765.15"}
 _GRAMS_FROM |= {1500: "765.16", 1750: "765.17", 2000: "765.18", 2500: "765.19"}
-_LEAST_CHANCE = 0.05
+_PERINATAL = [(adults, c, CodeSet(_COVERED_BY.get(c, c))) for adults, c in _IN_NEWBORN]
 
 
 def is_newborn(sheet: Worksheet) -> bool:
@@ -68,19 +69,8 @@ def type_of_birth(sheet: Worksheet) -> None:
 
 @rule(Step.LINK)
 def perinatal_codes(sheet: Worksheet) -> None:
-    if not is_newborn(sheet):
-        return
-    for mothers in sheet.accepted(MOTHERS):
-        sheet.put_aside(mothers, "other_record")
-    babys = sheet.accepted(_BABYS)[:1]
-    for adults, code in _IN_NEWBORN:
-        for condition in sheet.named(adults)[:1]:
-            # Beside a baby's code the ranker marks an adult's down.
-            is_likely = condition.score >= (_LEAST_CHANCE if babys else sheet.threshold)
-            if is_likely and not sheet.accepted(code_set(_COVERED_BY.get(code, code))):
-                why = "A newborn takes a perinatal code."
-                sheet.derive(code, babys or [condition], condition.mentions, why)
-            sheet.put_aside(condition, "age")
+    if is_newborn(sheet):
+        take_perinatal_codes(sheet, MOTHERS, _BABYS, _PERINATAL)
 
 
 @rule(Step.LINK)

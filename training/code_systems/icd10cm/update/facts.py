@@ -8,18 +8,16 @@ from dataclasses import replace
 import numpy as np
 
 from notecoder.arrays import Ints, extended
-from notecoder.code_systems.icd10cm.code_sets import EXTERNAL_CAUSES, SYMPTOMS
+from notecoder.code_systems.icd10cm.code_sets import SYMPTOMS
 from notecoder.code_systems.icd10cm.notation import category, kind_of
 from notecoder.code_systems.icd10cm.twins import without_details
 from notecoder.coding.labels.facts import (
-    DIAGNOSIS,
-    EXTERNAL_CAUSE,
     PAIR_BASE,
     PAIRS,
-    PROCEDURE,
     LabelFacts,
 )
 from notecoder.coding.labels.space import LabelSpace
+from notecoder.training.code_systems.icd10cm.label_space import role_of
 from notecoder.training.code_systems.icd10cm.update.likeness import predecessor
 
 _MARKS = ("unspecified", r"^other|\bother specified|not elsewhere", r"\bwith\b", "without")
@@ -38,7 +36,7 @@ def updated_facts(facts: LabelFacts, labels: LabelSpace, stems: list[int]) -> La
     unseen = sorted({*map(_head, new)} - numbers.keys())
     numbers |= {head: number for number, head in enumerate(unseen, facts.category.max() + 1)}
     columns["category"][known:] = [numbers[_head(code)] for code in new]
-    columns["role"][known:] = [_role(code) for code in new]
+    columns["role"][known:] = [role_of(code) for code in new]
     columns["symptom"][known:] = [code in SYMPTOMS for code in new]
     columns["parent"][known:] = [(above or [-1])[0] for above in labels.parents[known:]]
 
@@ -66,12 +64,6 @@ def _head(code: str) -> tuple[str, str]:
     return kind_of(code), category(code)
 
 
-def _role(code: str) -> int:
-    if kind_of(code) == "procedure":
-        return PROCEDURE
-    return EXTERNAL_CAUSE if code in EXTERNAL_CAUSES else DIAGNOSIS
-
-
 class _Lookalikes:
     """Traits are copied from the nearest stem with the same kind of title. Working them out anew
     would tie the update to the release that trained the bundle."""
@@ -88,7 +80,7 @@ class _Lookalikes:
     def _keys(self, label: int) -> list[tuple[object, ...]]:
         """The most telling first."""
         code = self._labels.codes[label]
-        title, role = without_details(code, self._labels.titles[label]), _role(code)
+        title, role = without_details(code, self._labels.titles[label]), role_of(code)
         marks = (code in SYMPTOMS, *(bool(re.search(mark, title)) for mark in _MARKS))
         alike = [(role, code[:end], marks) for end in (5, 3, 2, 1)]
         return [*alike, (role, code[0]), (role,), ()]

@@ -8,14 +8,14 @@ import numpy as np
 
 from notecoder.arrays import Floats
 from notecoder.coding.labels.space import LabelSpace
-from notecoder.coding.match.lexicon import LONGEST_PHRASE, NO_LABEL, Lexicon, Source
+from notecoder.coding.match.lexicon import NO_LABEL, Lexicon, Source
 from notecoder.coding.match.vocabulary import PADDING, Vocabulary
 from notecoder.training.coding.lexicon import (
     NEVER_MATCHED,
     PAST,
     RESIDUAL,
-    WEAK_WEIGHT,
     Wording,
+    matched_terms,
     own_flags_of,
 )
 
@@ -95,13 +95,13 @@ def _rows(
     wordings: list[Wording], weights: Floats, vocabulary: Vocabulary
 ) -> dict[_Terms, dict[int, _Row]]:
     rows: dict[_Terms, dict[int, _Row]] = defaultdict(dict)
+    weight_of = weights.tolist()
     for wording in wordings:
         words = PAST.sub("history", " ".join(wording.words)).split()
-        terms = {term for term in vocabulary.encode(words).tolist() if weights[term]}
-        rarest = sorted(terms, key=lambda term: (-weights[term], term))
-        too_long = len(rarest) > LONGEST_PHRASE and wording.source is not Source.TITLE
-        if rarest and weights[rarest[0]] > WEAK_WEIGHT and not too_long:
-            row = rows[frozenset(rarest[:LONGEST_PHRASE])].setdefault(wording.label, _Row())
+        if terms := matched_terms(
+            set(vocabulary.encode(words).tolist()), wording.source, weight_of
+        ):
+            row = rows[frozenset(terms)].setdefault(wording.label, _Row())
             row.sources |= 1 << wording.source
             row.partner = max(row.partner, wording.partner)
             row.own_flags |= own_flags_of(words)
